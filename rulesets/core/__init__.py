@@ -1,0 +1,1 @@
+"""What every game shares. Pure and synchronous: dice and time are passed in."""

@@ -1,0 +1,139 @@
+"""Starting, finding, setting up and ending games."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from rulesets.core import catalog, pace
+from rulesets.core.names import match
+from rulesets.core.post import Card, Section
+from rulesets.core.records import SERVER, Shelf
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Ruleset, Setting
+from rulesets.core.settings import SHARED, TIMING
+from rulesets.core.state import GAME, Game
+from rulesets.core.table import Table
+from rulesets.core.text import clean_name, listing, mention, plain
+
+GAMES = 500
+GMS = 10
+
+_read = lru_cache(maxsize=1024)(GAME.decode)
+
+
+def stored(shelves: Mapping[int, Shelf]) -> list[Game]:
+    """A server's games, for reading only."""
+    return [_read(body) for body in shelves.get(SERVER, {}).get(GAME.name, {}).values()]
+
+
+def locate(shelves: Mapping[int, Shelf], channel: int, parent: int, *, ended: bool = False) -> int:
+    """The id of a channel's game, else its parent's, else 0. With `ended`, its last game will do."""
+    games = [game for game in stored(shelves) if game.channel in (channel, parent) and (ended or not game.ended)]
+    best = max(games, key=lambda game: (not game.ended, game.channel == channel, game.id), default=None)
+    return best.id if best else 0
+
+
+def found(table: Table, rules: Ruleset, name: str, channel: int) -> Game:
+    """Make a game, with the asker as its GM, and turn the table to it."""
+    games = stored(table.records.shelves)
+    for other in games:
+        if other.channel == channel and not other.ended:
+            raise Refusal(f"<#{channel}> already has a game. Its GM can `/game end` it, or start yours in a thread.")
+    if len(games) >= GAMES:
+        raise Refusal(f"A server holds up to {GAMES} games, and this one is full.")
+    if table.has_game and channel == table.channel and (table.encounter or table.prompts):
+        raise Refusal("The parent channel's game has an encounter in this thread. End that first.")
+    game = Game(table.new_id(), channel, rules.key, rules.version, clean_name(name), [table.user])
+    table.records.put(GAME, game.id, game)
+    table.turn_to(game.id)
+    table.undoable = False
+    return game
+
+
+def start(table: Table, ruleset: str, name: str | None, channel: int) -> None:
+    rules = catalog.named(ruleset)
+    game = found(table, rules, name or rules.title, channel)
+    kind = f", a game of {rules.title}," if name else ""
+    table.tell(
+        f"🎲 **{plain(game.name)}**{kind} begins in <#{channel}>. {mention(table.user)} is the GM.",
+        "Players: `/character create`, with `quick:True` to skip the questions. `/help` shows the rest.",
+    )
+
+
+def end(table: Table) -> None:
+    if not table.origin.manager:
+        table.need_gm()
+    table.game.ended = True
+    table.tell(
+        f"**{plain(table.game.name)}** has ended.",
+        "-# Until a new game starts here, `/undo` brings it back, and `/game transcript` and `/game export` work.",
+    )
+
+
+def set_gm(table: Table, user: int, change: str) -> None:
+    if not table.origin.manager:
+        table.need_gm()
+    game, who = table.game, mention(user)
+    if change == "replace":
+        game.gms = [user]
+    elif change == "add":
+        if user in game.gms:
+            raise Refusal(f"{who} is already a GM of this game.")
+        if len(game.gms) >= GMS:
+            raise Refusal(f"A game has up to {GMS} GMs. Remove one first.")
+        game.gms.append(user)
+    elif user not in game.gms:
+        raise Refusal(f"{who} is not a GM of this game. `/game info` shows who is.")
+    elif len(game.gms) == 1:
+        raise Refusal("A game needs a GM. Add another one first.")
+    else:
+        game.gms.remove(user)
+    # A former GM must not be able to take their removal back, nor a later undo to hand the game back.
+    table.undoable = False
+    table.tell(f"**{plain(game.name)}** is now run by {listing(map(mention, game.gms))}.")
+
+
+def settings_of(table: Table) -> list[Setting]:
+    return [*SHARED, *table.rules.settings]
+
+
+def find_setting(table: Table, name: str) -> Setting:
+    return match(name, settings_of(table), "setting", lambda setting: setting.name)
+
+
+def read_setting(setting: Setting, typed: str) -> str:
+    return setting.read(typed) if setting.read else match(typed, setting.choices, f"choice for {setting.name}")
+
+
+def configure(table: Table, name: str | None, typed: str | None) -> None:
+    if name is None or typed is None:
+        for setting in [find_setting(table, name)] if name else settings_of(table):
+            table.whisper(f"**{setting.name}:** {plain(table.setting(setting))}", f"-# {setting.about}")
+        table.whisper("A GM changes one by giving both `setting` and `value`.")
+        return
+    table.need_gm()
+    setting = find_setting(table, name)
+    value = table.game.settings[setting.name] = read_setting(setting, typed)
+    table.tell(f"The GM sets **{setting.name}** to **{plain(value)}**.", f"-# {setting.about}.")
+    if setting in TIMING:
+        pace.restart_all(table)
+
+
+def info(table: Table) -> None:
+    game = table.game
+    players = [f"{character.bold} · {mention(character.owner)}" for character in table.cast.party()]
+    changed = [f"{s.name}: {plain(table.setting(s))}" for s in settings_of(table) if table.setting(s) != s.default]
+    sections = [
+        Section("GM", listing(map(mention, game.gms)) or "Nobody. A server manager can use `/game gm`."),
+        Section("Party", "\n".join(players) or "Nobody yet. `/character create` makes a character."),
+        Section("Settings", "\n".join(changed) or "All as they come. `/game settings` lists them."),
+    ]
+    where = f"{table.rules.title}, in <#{game.channel}>"
+    table.private.cards.append(Card(game.name, where, sections, colour=table.rules.colour))
+
+
+def need_ruleset(table: Table, key: str, command: str) -> None:
+    if table.rules.key != key:
+        raise Refusal(
+            f"`/{command}` is for {catalog.installed()[key].title}, and this game is {table.rules.title}. "
+            f"Use {table.rules.commands}."
+        )

@@ -1,0 +1,309 @@
+"""What a game declares. The core owns the mechanisms and calls these hooks."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from operator import or_
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
+
+from msgspec import Struct
+
+from rulesets.core.fields import Field
+from rulesets.core.post import Card, Option
+from rulesets.core.records import Kind
+from rulesets.core.refusal import Refusal
+from rulesets.core.state import Character, Composing, Encounter, F, Initiative, Plan, Prompts, S
+
+if TYPE_CHECKING:
+    from rulesets.core.table import Table
+    from rulesets.core.wizard import Wizard
+
+MANUAL = Path(__file__).parents[2] / "docs"
+
+
+class Action(Struct, tag=True, omit_defaults=True):
+    """Something a character does. It holds names as typed, since a queued action is stored until its turn.
+
+    The class's name is stored with it, so renaming one is a change of format.
+    """
+
+    on_turn: ClassVar[bool] = True
+    """Whether it belongs to the actor's turn. Only such an action can be queued."""
+
+    def perform(self, table: Table, actor: Character) -> None:
+        """Tell who does what first: the narration goes under that line."""
+        raise NotImplementedError
+
+
+class Question(Struct, tag=True, omit_defaults=True):
+    """A stored question to a person, holding all that is needed to go on, dice already rolled included.
+
+    `who` is the character it concerns, or None for a question to the GM about no one.
+    """
+
+    blocking: ClassVar[bool] = True
+    """The turn order waits for it."""
+    for_gm: ClassVar[bool] = False
+    """A GM answers, even if it concerns a player's character."""
+    pings: ClassVar[bool] = False
+    """Ping for it although it is not blocking."""
+    topic: ClassVar[str] = ""
+    """The name of the standing order that can answer it."""
+
+    def text(self, table: Table, who: Any) -> str:
+        """One line. It follows a mention and a comma."""
+        raise NotImplementedError
+
+    def options(self, table: Table, who: Any) -> Sequence[Option]:
+        """Up to 5 buttons and 25 listed options. They are public."""
+        raise NotImplementedError
+
+    def answer(self, table: Table, who: Any, value: str, typed: str) -> None:
+        """`value` is one of the options'. `typed` is from that option's form, if it has one."""
+        raise NotImplementedError
+
+    def default(self, table: Table, who: Any) -> str:
+        """The answer at a deadline. It must spend nothing of the player's."""
+        raise NotImplementedError
+
+    def moot(self, table: Table, who: Any) -> bool:
+        """True once there is nothing left to decide. The question is then dropped without a word."""
+        return False
+
+    @classmethod
+    def orders(cls, table: Table, who: Any) -> Sequence[Option]:
+        """The standing orders that this character can give on the topic."""
+        return ()
+
+    def obey(self, table: Table, who: Any, order: str) -> str | None:
+        """The answer that a standing order gives now, or None to ask after all."""
+        return order
+
+
+class Check(Action):
+    """`/check`. A game reads the options that it lists in `check_options`; the others are refused."""
+
+    on_turn = False
+
+    skill: str
+    dc: int | None = None
+    using: str | None = None
+    difficulty: str | None = None
+    against: str | None = None
+    against_skill: str | None = None
+
+    def vet(self, rules: Ruleset) -> None:
+        for option in self.__struct_fields__[1:]:
+            if getattr(self, option) is not None and option not in rules.check_options:
+                raise Refusal(f"{rules.title} checks have no `{option}`. Leave that option out.")
+
+    def perform(self, table: Table, actor: Character) -> None:
+        self.vet(table.rules)
+        table.rules.check(table, actor, self)
+
+
+class Pass(Action):
+    def perform(self, table: Table, actor: Character) -> None:
+        table.order.take(actor)
+        table.tell(f"{actor.bold} passes." if table.order.untouched(actor) else f"{actor.bold} ends the turn.")
+        table.order.finish(actor)
+
+
+class Hold(Action):
+    trigger: str
+
+    def perform(self, table: Table, actor: Character) -> None:
+        if table.rules.no_hold:
+            raise Refusal(table.rules.no_hold)
+        table.order.hold(actor, self.trigger)
+
+
+class Choice(Struct, frozen=True):
+    """One screen of the Act button's menu. Several picks come back joined by commas."""
+
+    title: str
+    options: Sequence[Option]
+    most: int = 1
+
+
+class Chances(Struct, frozen=True):
+    """A check's exact distribution, for `/odds`."""
+
+    title: str
+    weights: Mapping[int, int]
+    """How many of the equally likely cases give each result."""
+    hits: frozenset[int] | None = None
+    """The results that succeed, where that is known."""
+    notes: Sequence[str] = ()
+
+
+class Setting(Struct, frozen=True):
+    """A game setting. Its value is one of `choices`, unless `read` is given, when those are only examples."""
+
+    name: str
+    about: str
+    default: str
+    choices: Sequence[str]
+    read: Callable[[str], str] | None = None
+
+
+class Ruleset(ABC, Generic[S, F]):
+    key: ClassVar[str]
+    """Its folder's name, and what `/game start` takes."""
+    title: ClassVar[str]
+    colour: ClassVar[int]
+    version: ClassVar[int] = 1
+    sheet_type: ClassVar[Any]
+    """A struct, or a union of tagged structs."""
+    fight_type: ClassVar[Any]
+    """A struct with a default for every field."""
+    actions: ClassVar[Sequence[type[Action]]] = ()
+    questions: ClassVar[Sequence[type[Question]]] = ()
+    settings: ClassVar[Sequence[Setting]] = ()
+    own_kinds: ClassVar[Sequence[Kind[Any]]] = ()
+    """Any further records that it stores."""
+    check_options: ClassVar[Sequence[str]] = ("dc",)
+    no_hold: ClassVar[str] = ""
+    """Why `/hold` is refused, in a game without it."""
+    commands: ClassVar[str]
+    """Its main commands, for someone who used another game's."""
+    player_help: ClassVar[Sequence[str]]
+    gm_help: ClassVar[Sequence[str]]
+
+    def __init__(self) -> None:
+        def kind(name: str, generic: Any, parameter: Any, **options: Any) -> Kind[Any]:
+            return Kind(name, generic[parameter], **options)
+
+        action = reduce(or_, [Check, Pass, Hold, *self.actions])
+        self.characters: Kind[Character[S]] = kind("character", Character, self.sheet_type)
+        self.encounters: Kind[Encounter[F]] = kind("encounter", Encounter, self.fight_type)
+        self.prompts: Kind[Prompts] = kind("prompts", Prompts, reduce(or_, self.questions, Question))
+        self.plans: Kind[Plan] = kind("plan", Plan, action, undo="soft")
+        self.composing: Kind[Composing] = kind("composing", Composing, action, undo="never")
+        self.kinds: list[Kind[Any]] = [
+            self.characters,
+            self.encounters,
+            self.prompts,
+            self.plans,
+            self.composing,
+            *self.own_kinds,
+        ]
+
+    @property
+    def manual(self) -> Path:
+        """The page that `/rules` reads."""
+        return MANUAL / f"{self.key}.md"
+
+    # Characters
+
+    @abstractmethod
+    def create(self, wizard: Wizard) -> S:
+        """Walk the creation steps, in order, and return the sheet. See `Wizard`."""
+
+    @abstractmethod
+    def npc(self, table: Table[S, F]) -> S:
+        """The sheet that `/npc add` starts from."""
+
+    @abstractmethod
+    def pages(self, table: Table[S, F], character: Character[S]) -> list[Card]:
+        """The sheet. Each card's title names its page. The core adds the name, portrait and description."""
+
+    @abstractmethod
+    def fields(self, table: Table[S, F], character: Character[S]) -> list[Field]:
+        """Every stored value that a GM can set."""
+
+    def mend(self, table: Table[S, F], character: Character[S], before: S) -> None:
+        """Bring derived values into line after a GM's edit. `before` is the sheet as it was."""
+
+    def problems(self, character: Character[S]) -> list[str]:
+        """What makes an imported sheet illegal, beyond a field being out of its range."""
+        return []
+
+    def values(self, table: Table[S, F], character: Character[S]) -> dict[str, int]:
+        """What `[name]` reads in a roll, derived values included."""
+        return {f.name: f.value for f in self.fields(table, character) if isinstance(f.value, int)}
+
+    @abstractmethod
+    def summary(self, table: Table[S, F], character: Character[S], numbers: bool) -> str:
+        """A few words on its condition. Without `numbers`, nothing that a hidden NPC would give away."""
+
+    # Outside the turn order
+
+    @abstractmethod
+    def skills(self, table: Table[S, F], character: Character[S]) -> Sequence[Option]:
+        """What `/check` takes. Each value is a name as it would be typed."""
+
+    def check_suggestions(self, table: Table[S, F], character: Character[S], option: str) -> Sequence[Option]:
+        """Suggestions for `/check`'s `using` or `difficulty`."""
+        return ()
+
+    @abstractmethod
+    def check(self, table: Table[S, F], actor: Character[S], check: Check) -> None: ...
+
+    @abstractmethod
+    def chances(self, table: Table[S, F], actor: Character[S], check: Check) -> Chances: ...
+
+    @abstractmethod
+    def rest(self, table: Table[S, F], characters: Sequence[Character[S]]) -> None: ...
+
+    def end_session(self, table: Table[S, F], characters: Sequence[Character[S]]) -> None:
+        """Refill what a session limits."""
+
+    # Encounters
+
+    @abstractmethod
+    def initiative(
+        self, table: Table[S, F], character: Character[S], previous: Sequence[Initiative]
+    ) -> Sequence[Initiative]:
+        """One entry for each turn that it gets this round. `previous` is last round's, or empty on joining."""
+
+    @abstractmethod
+    def standing(self, character: Character[S]) -> bool:
+        """False once it is out of the fight. When a whole side is, the GM is asked to end the encounter."""
+
+    def cannot_act(self, table: Table[S, F], character: Character[S]) -> str:
+        """Why its turn is skipped, to follow its name, or nothing."""
+        return "" if self.standing(character) else "is down"
+
+    def is_foe(self, table: Table[S, F], character: Character[S]) -> bool:
+        return not character.owner and not character.ally
+
+    def join(self, table: Table[S, F], character: Character[S]) -> None:
+        """It enters a running encounter, or its encounter starts."""
+
+    def leave(self, table: Table[S, F], character: Character[S]) -> None:
+        """It is removed from a running encounter, or that encounter ends."""
+
+    def start_round(self, table: Table[S, F]) -> None:
+        """Initiative is settled and no turn is open yet."""
+
+    def end_round(self, table: Table[S, F]) -> None:
+        """Every turn is done."""
+
+    def start_turn(self, table: Table[S, F], character: Character[S]) -> None:
+        """Also called for a turn that is then skipped."""
+
+    def end_turn(self, table: Table[S, F], character: Character[S]) -> None:
+        """The turn is used up and no blocking question is open."""
+
+    def end_encounter(self, table: Table[S, F]) -> None:
+        """Called before anyone leaves."""
+
+    def turn_note(self, table: Table[S, F], character: Character[S]) -> str:
+        """What to keep in mind this turn. It is public."""
+        return ""
+
+    def idle(self, table: Table[S, F], character: Character[S]) -> Action:
+        """What someone does who misses a deadline. It must spend nothing of theirs."""
+        return Pass()
+
+    @abstractmethod
+    def menu(self, table: Table[S, F], actor: Character[S], picks: Sequence[str]) -> Choice | Action:
+        """The Act button: the next screen after these picks, or the action that they add up to.
+
+        The picks travel in a control's id, so together they must stay under 70 characters. An option with a
+        form must be the last, and what was typed comes as one more pick.
+        """

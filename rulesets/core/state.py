@@ -1,0 +1,191 @@
+"""The shapes of stored state. A field added here needs a default, so that older records still open."""
+
+from enum import StrEnum
+from typing import Any, Generic, Literal
+
+from msgspec import Struct
+from typing_extensions import TypeVar
+
+from rulesets.core.records import Kind
+from rulesets.core.text import plain
+
+S = TypeVar("S", default=Any)
+"""A ruleset's sheet."""
+F = TypeVar("F", default=Any)
+"""What a ruleset tracks for one encounter."""
+Q = TypeVar("Q", default=Any)
+A = TypeVar("A", default=Any)
+
+
+class Game(Struct, omit_defaults=True):
+    id: int
+    channel: int
+    ruleset: str
+    version: int
+    """The ruleset's format version when this game's records were written."""
+    name: str
+    gms: list[int]
+    settings: dict[str, str] = {}
+    ended: bool = False
+
+
+class Character(Struct, Generic[S], omit_defaults=True, eq=False):
+    """A player's character or, with no owner, one of the GM's. In an f-string it is its escaped name."""
+
+    id: int
+    name: str
+    sheet: S
+    owner: int = 0
+    encounter: int = 0
+    """The channel whose encounter it is in."""
+    retired: bool = False
+    hidden: bool = False
+    """Only GMs may learn its numbers."""
+    ally: bool = False
+    """An NPC on the party's side."""
+    walk_on: bool = False
+    """An NPC that leaves the game with its encounter."""
+    pronouns: str = ""
+    description: str = ""
+    notes: str = ""
+    inventory: str = ""
+    portrait: str = ""
+
+    def __str__(self) -> str:
+        return plain(self.name)
+
+    @property
+    def bold(self) -> str:
+        return f"**{self}**"
+
+
+class Phase(StrEnum):
+    WAITING = "waiting"
+    OPEN = "open"
+    HELD = "held"
+    ENDING = "ending"
+    """Used up, but a question that it raised may still be open."""
+    DONE = "done"
+
+
+class Initiative(Struct, frozen=True, array_like=True):
+    die: int
+    bonus: int
+    ties: tuple[int, ...] = ()
+    """Compared in order when totals are equal. The higher goes first."""
+
+    @property
+    def total(self) -> int:
+        return self.die + self.bonus
+
+
+class Turn(Struct, omit_defaults=True, eq=False):
+    """One place in this round's order."""
+
+    id: int
+    who: int
+    initiative: Initiative
+    gm_side: bool = False
+    phase: Phase = Phase.WAITING
+    actions: int = 0
+    """Counts what was done in it, so that a doubled click can be told from a new one."""
+    trigger: str = ""
+
+
+class Effect(Struct, omit_defaults=True):
+    """A named condition. It ends once `moment` has come `count` times: a round's end, or `whose` turn's edge."""
+
+    name: str
+    on: int
+    moment: Literal["round", "start", "end"]
+    whose: int = 0
+    count: int = 1
+
+
+class Encounter(Struct, Generic[F], omit_defaults=True):
+    state: F
+    round: int = 0
+    """0 while the GM is still setting it up."""
+    members: list[int] = []
+    turns: list[Turn] = []
+    effects: list[Effect] = []
+    left: list[int] = []
+    """Everyone who was removed."""
+    spent: dict[int, int] = {}
+    """Turns used this round by those who were removed, so that coming back repeats none."""
+    closing: bool = False
+    """The round's end has been applied, and the next round has not begun."""
+    play_on: bool = False
+    """The GM chose to go on although one side is down."""
+
+
+class Prompt(Struct, Generic[Q], omit_defaults=True):
+    id: int
+    who: int
+    """The character it concerns, or 0."""
+    question: Q
+    cause: int = 0
+    """The character whose action raised it."""
+
+
+class Prompts(Struct, Generic[Q]):
+    open: list[Prompt[Q]] = []
+
+
+class Queued(Struct, Generic[A]):
+    action: A
+    say: str
+    by: int
+
+
+class Plan(Struct, Generic[A], omit_defaults=True):
+    """What a character does without being asked."""
+
+    orders: dict[str, str] = {}
+    queued: Queued[A] | None = None
+
+
+class Composing(Struct, Generic[A], omit_defaults=True):
+    """An action whose narration is being typed, or narration whose action is being chosen."""
+
+    action: A | None = None
+    actor: int = 0
+    queue: bool = False
+    say: str = ""
+
+
+class Seat(Struct, omit_defaults=True):
+    """A person's place in one game."""
+
+    active: int = 0
+    away: bool = False
+    back: float = 0
+    stand_in: int = 0
+
+
+class Waiting(Struct, omit_defaults=True):
+    since: float
+    start: float
+    """When its timer began, which a pause or a new deadline resets."""
+    reminded: float = 0
+
+
+class Clock(Struct, omit_defaults=True):
+    """A channel's timer."""
+
+    waits: dict[str, Waiting] = {}
+    due: float = 0
+    missed: list[int] = []
+    """Who has missed a deadline since anyone last played."""
+    asleep: bool = False
+    secluded: bool = False
+
+
+class Tally(Struct):
+    last: int = 0
+
+
+GAME = Kind("game", Game, server_wide=True)
+IDS = Kind("ids", Tally, server_wide=True, undo="never")
+SEAT = Kind("seat", Seat, undo="never")
+CLOCK = Kind("clock", Clock, undo="never")

@@ -1,0 +1,143 @@
+"""Who the game is waiting for, and the lines and buttons that tell them."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from rulesets.core import flow, prompts
+from rulesets.core.post import ROW_BUTTONS, ROWS, Button, Option, Post, Row, Select, offer, route
+from rulesets.core.state import Phase, Prompt, Turn
+from rulesets.core.table import Table
+from rulesets.core.text import listing, mention
+
+_SHARED_IDS = 6
+
+
+class Wait(Struct, frozen=True):
+    """A question, a turn or, with neither, an encounter that only the GM can move."""
+
+    key: str
+    users: list[int]
+    prompt: Prompt | None = None
+    turn: Turn | None = None
+
+
+def _awaited(table: Table, keepers: list[int]) -> list[int]:
+    return table.covering(keepers) or keepers
+
+
+def _asking(table: Table, prompt: Prompt) -> Wait:
+    return Wait(f"p{prompt.id}", _awaited(table, prompts.keepers(table, prompt)), prompt=prompt)
+
+
+def current(table: Table) -> list[Wait]:
+    blockers = prompts.blocking(table)
+    waits = [_asking(table, prompt) for prompt in blockers]
+    if not table.fighting:
+        return waits
+    if not flow.halted(table):
+        busy = {character for prompt in blockers for character in (prompt.who, prompt.cause)}
+        for turn in table.fight.turns:
+            if turn.phase is Phase.OPEN and turn.who not in busy:
+                users = _awaited(table, table.cast.keepers(table.cast.get(turn.who)))
+                waits.append(Wait(f"t{turn.id}", users, turn=turn))
+    return waits or [Wait("gm", _awaited(table, table.game.gms))]
+
+
+def offers(table: Table, *, new: bool) -> list[Wait]:
+    """The questions that hold nobody up: all of them, or those that this command raised."""
+    found = [p for p in table.prompts if not p.question.blocking and (not new or p.id in table.asked)]
+    return [_asking(table, prompt) for prompt in found]
+
+
+def lines(table: Table, waits: Sequence[Wait]) -> list[str]:
+    told = []
+    for wait in waits:
+        if wait.prompt:
+            question = wait.prompt.question.text(table, prompts.subject(table, wait.prompt))
+            told.append(f"{_mentions([wait])}, {question}")
+        elif not wait.turn:
+            state = "one side is down" if flow.decided(table) else "nobody can act"
+            told.append(f"{_mentions([wait])}, {state}. End the encounter, or keep it going?")
+    if turns := [wait for wait in waits if wait.turn]:
+        up = [table.cast.get(wait.turn.who) for wait in turns if wait.turn]
+        notes = [f"Round {table.fight.round}"]
+        if len(up) == 1:
+            head = f"{up[0].bold} is up."
+            notes += filter(None, [table.rules.turn_note(table, up[0])])
+        else:
+            head = f"still to post, in any order: {listing(who.bold for who in up)}."
+        told.append(f"{_mentions(turns)}, {head} {' · '.join(notes)}")
+    return told
+
+
+def _mentions(waits: Sequence[Wait]) -> str:
+    return " ".join(dict.fromkeys(mention(user) for wait in waits for user in wait.users)) or "GM"
+
+
+def prompt_rows(table: Table, prompt: Prompt) -> list[Row]:
+    question, who = prompt.question, prompts.subject(table, prompt)
+    rows = offer(prompts.options(table, prompt), route("answer", prompt.id), "Or choose…")
+    if orders := question.orders(table, who)[:25] if question.topic and who else ():
+        rows.append(Select("Always do this…", route("always", prompt.id), orders))
+    return rows
+
+
+def more_button(place: object, label: str = "More…") -> Button:
+    """Shows the clicker their questions in full. `place` keeps its id unique in the message."""
+    return Button(label, f"questions#{place}")
+
+
+def _shared_row(table: Table, group: Sequence[Prompt]) -> list[Button]:
+    """One row for several people's questions: the buttons that they have in common answer the clicker's own."""
+    common: list[Option] = []
+    if len(group) <= _SHARED_IDS:
+        first, *rest = [[o for o in prompts.options(table, prompt) if not o.listed] for prompt in group]
+        common = [o for o in first if all((o.value, o.label) in [(p.value, p.label) for p in r] for r in rest)]
+    ids = ",".join(str(prompt.id) for prompt in group)
+    buttons = [Button(o.label, route("answer", ids, o.value), o.tone) for o in common[: ROW_BUTTONS - 1]]
+    return [*buttons, more_button(group[0].id, "More…" if buttons else "Answer")]
+
+
+def _turn_row(table: Table, turns: Sequence[Turn]) -> list[Button]:
+    # Where a whole side is up, the ids span its turns, and a click finds the clicker's own.
+    span = f"{min(turn.id for turn in turns)}-{max(turn.id for turn in turns)}"
+    hold = [] if table.rules.no_hold else [Button("Hold", route("hold", span))]
+    return [
+        Button("Act", route("act", span), "primary"),
+        *hold,
+        Button("Pass", route("pass", span, turns[0].id)),
+        Button("Sheet", route("sheet", turns[0].who if len(turns) == 1 else 0)),
+    ]
+
+
+def controls(table: Table, waits: Sequence[Wait], room: int = ROWS) -> list[Row]:
+    last: list[Row] = []
+    if turns := [wait.turn for wait in waits if wait.turn]:
+        last.append(_turn_row(table, turns))
+    if any(not wait.turn and not wait.prompt for wait in waits):
+        mark = table.fight.turns[0].id if table.fight.turns else 0
+        last.append(
+            [
+                Button("End encounter", route("conclude", mark, "end"), "primary"),
+                Button("Keep going", route("conclude", mark, "on")),
+            ]
+        )
+    groups: dict[object, list[Prompt]] = {}
+    for wait in waits:
+        if prompt := wait.prompt:
+            groups.setdefault(type(prompt.question) if prompt.question.blocking else prompt.id, []).append(prompt)
+    rows = [
+        row
+        for group in groups.values()
+        for row in (prompt_rows(table, group[0]) if len(group) == 1 else [_shared_row(table, group)])
+    ]
+    if len(rows) + len(last) > room:
+        rows = [*rows[: max(0, room - len(last) - 1)], [more_button("all")]]
+    return rows + last
+
+
+def show(table: Table, post: Post, waits: Sequence[Wait]) -> None:
+    if waits:
+        post.lines += [*([""] if post.lines else []), *lines(table, waits)]
+        post.rows = [*post.rows, *controls(table, waits, ROWS - len(post.rows))][-ROWS:]

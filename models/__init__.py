@@ -1,0 +1,1 @@
+"""Storage: the tables, and one SQLite file per server."""

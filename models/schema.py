@@ -1,0 +1,82 @@
+"""Making a server's file and bringing it up to date. It blocks, so call it off the event loop."""
+
+import sqlite3
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import migrations
+
+HEAD = "0001"
+"""The newest revision. Reading a file's stamp by SQL is far quicker than asking Alembic; a test ties the two."""
+
+# Alembic keeps its context in module globals, so two runs in one process corrupt each other.
+_ALEMBIC = threading.Lock()
+
+
+class Unusable(Exception):
+    """A file that must be left as it is. The message says why, to follow the words "its data file"."""
+
+
+def connect(path: Path, *, write: bool = False) -> sqlite3.Connection:
+    """Open a file that exists."""
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode={'rw' if write else 'ro'}", uri=True)
+
+
+def revision(path: Path) -> str | None:
+    """A file's stamp, or None if it is new."""
+    try:
+        with closing(connect(path, write=True)) as connection:
+            if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+                return None
+            stamps = connection.execute("SELECT version_num FROM alembic_version").fetchall()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+            raise Unusable("is damaged") from error
+        raise
+    if len(stamps) != 1:
+        raise Unusable("is damaged")
+    return str(stamps[0][0])
+
+
+def copy(source: Path, target: Path) -> None:
+    """A consistent copy, even of a file that is being written to."""
+    partial = target.with_name(target.name + ".partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode=0o600)
+    with closing(connect(source, write=True)) as origin, closing(connect(partial, write=True)) as duplicate:
+        origin.backup(duplicate)
+    partial.replace(target)
+
+
+def prepare(path: Path) -> None:
+    # SQLite gives the -wal and -shm files this file's permissions.
+    if not path.exists():
+        path.touch(mode=0o600)
+    found = revision(path)
+    if found == HEAD:
+        return
+    with _ALEMBIC:
+        _upgrade(path, found)
+
+
+def _upgrade(path: Path, found: str | None) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.script import ScriptDirectory
+    from sqlalchemy import NullPool, create_engine
+
+    config = Config()
+    config.set_main_option("script_location", str(Path(migrations.__file__).parent).replace("%", "%%"))
+    if found is not None:
+        if found not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
+            raise Unusable("was written by a newer Turnkeeper")
+        copy(path, path.with_name(f"{path.name}.before-{HEAD}"))
+    engine = create_engine("sqlite://", creator=lambda: connect(path, write=True), poolclass=NullPool)
+    with engine.connect() as connection:
+        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        # The driver begins no transaction for DDL, and a failure would leave half a schema.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+        connection.commit()

@@ -1,0 +1,107 @@
+"""One server's open file, with a write-through cache of its records. Use it only through `Store.open`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import asdict
+from sqlalchemy import ColumnElement, Executable, bindparam, delete, select, update
+from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from models.journal import Entry
+from models.tables import JournalEntry, Picture, Record
+from rulesets.core.records import SERVER, Changes, Shelf, apply
+
+CACHED_GAMES = 16
+
+_records, _journal, _pictures = (m.metadata.tables[m.__tablename__] for m in (Record, JournalEntry, Picture))
+_LOAD = select(_records.c.kind, _records.c.key, _records.c.body).where(_records.c.shelf == bindparam("shelf"))
+_PUT = _records.insert().prefix_with("OR REPLACE")
+_DELETE = delete(_records).where(*(_records.c[name] == bindparam(name) for name in ("shelf", "kind", "key")))
+_new = insert(_journal)
+# The same statement adds the new entry and marks earlier ones as sent.
+_WRITE = _new.on_conflict_do_update(index_elements=["id"], set_={"message": _new.excluded.message})
+_KEEP_PICTURE = _pictures.insert().prefix_with("OR IGNORE")
+
+
+class Server:
+    def __init__(self, key: int, connection: AsyncConnection) -> None:
+        self.key = key
+        self.connection = connection
+        self.shelves: dict[int, Shelf] = {}
+        self.sent: list[Entry] = []
+        """Entries that Discord has accepted, whose marks ride on the next commit."""
+        self.spoiled = False
+        """A write failed, so the cache is not to be trusted. The store closes it."""
+
+    async def load(self, *games: int) -> None:
+        """Have these games' records, and the server's own, in `shelves`."""
+        for game in (SERVER, *games):
+            shelf = self.shelves.pop(game, None)
+            if shelf is None:
+                shelf = {}
+                for kind, key, body in await self.connection.execute(_LOAD, {"shelf": game}):
+                    shelf.setdefault(kind, {})[key] = body.encode()
+            self.shelves[game] = shelf
+        for game in list(self.shelves)[: -max(CACHED_GAMES, len(games) + 1)]:
+            if game != SERVER:
+                del self.shelves[game]
+
+    async def commit(
+        self,
+        changes: Changes,
+        entries: Sequence[Entry] = (),
+        pictures: Mapping[str, bytes] | None = None,
+        also: Sequence[Executable] = (),
+    ) -> None:
+        """Write all of it in one transaction, or none of it."""
+        puts, deletes = [], []
+        for (shelf, kind, key), body in changes.items():
+            if body is None:
+                deletes.append({"shelf": shelf, "kind": kind, "key": key})
+            else:
+                puts.append({"shelf": shelf, "kind": kind, "key": key, "body": body.decode()})
+        marks = len(self.sent)
+        batches: list[tuple[Executable, list[dict[str, Any]]]] = [
+            (_WRITE, [asdict(entry) for entry in (*self.sent, *entries)]),
+            (_PUT, puts),
+            (_DELETE, deletes),
+            (_KEEP_PICTURE, [{"digest": digest, "data": data} for digest, data in (pictures or {}).items()]),
+        ]
+        try:
+            for statement, rows in batches:
+                if rows:
+                    await self.connection.execute(statement, rows)
+            for statement in also:
+                await self.connection.execute(statement)
+            await self.connection.commit()
+        except BaseException:
+            self.spoiled = True
+            raise
+        del self.sent[:marks]
+        apply(self.shelves, {address: body for address, body in changes.items() if address[0] in self.shelves})
+
+    async def flush(self) -> None:
+        if self.sent:
+            await self.commit({})
+
+    async def entries(self, *where: ColumnElement[bool], newest_first: bool = False, limit: int) -> list[Entry]:
+        await self.flush()
+        order = _journal.c.id.desc() if newest_first else _journal.c.id
+        rows = await self.connection.execute(select(_journal).where(*where).order_by(order).limit(limit))
+        return [Entry(*row) for row in rows]
+
+    async def entry(self, entry_id: int) -> Entry | None:
+        return next(iter(await self.entries(_journal.c.id == entry_id, limit=1)), None)
+
+    async def unsent(self, before: float) -> list[Entry]:
+        return await self.entries(_journal.c.message.is_(None), _journal.c.at <= before, limit=200)
+
+    async def rewrite(self, entry: Entry) -> None:
+        await self.commit({}, also=[update(_journal).where(_journal.c.id == entry.id).values(asdict(entry))])
+
+    async def pictures(self, digests: Collection[str]) -> dict[str, bytes]:
+        if not digests:
+            return {}
+        rows = await self.connection.execute(select(_pictures).where(_pictures.c.digest.in_(digests)))
+        return {row.digest: row.data for row in rows}

@@ -1,0 +1,146 @@
+"""The data folder: one SQLite file per server, a bounded number of them open, one user of each at a time."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from contextvars import ContextVar
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import aiosqlite
+from sqlalchemy import NullPool
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from models import schema
+from models.journal import Entry
+from models.server import Server
+
+log = logging.getLogger(__name__)
+
+OPEN_FILES = 64
+"""Each costs a thread and three descriptors, and macOS allows a process 256 descriptors."""
+SUFFIX = ".sqlite3"
+
+_opening: ContextVar[Path] = ContextVar("opening")
+
+
+async def _connect() -> aiosqlite.Connection:
+    connection = await aiosqlite.connect(_opening.get())
+    try:
+        # What a player has seen is on disk, and what a player deletes is gone from it.
+        await connection.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-512;")
+    except BaseException:
+        await connection.close()
+        raise
+    return connection
+
+
+def direct_key(shard: int) -> int:
+    """The key of the file for DMs and for servers that the bot has not joined. Servers' keys are their ids."""
+    return -shard
+
+
+class Store:
+    def __init__(self, folder: Path, limit: int = OPEN_FILES) -> None:
+        self.folder = folder
+        self.limit = limit
+        # One engine for all the files, because engines do not share compiled statements.
+        self._engine = create_async_engine(
+            "sqlite+aiosqlite://", async_creator=_connect, poolclass=NullPool, hide_parameters=True
+        )
+        self._open: dict[int, Server] = {}
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._sent: dict[int, list[Entry]] = {}
+
+    def path(self, key: int) -> Path:
+        name = str(key) if key > 0 else f"direct-{-key}"
+        return self.folder / f"{name}{SUFFIX}"
+
+    def servers(self) -> list[int]:
+        """The ids of the servers that have a file."""
+        return sorted(int(path.stem) for path in self.folder.glob(f"*{SUFFIX}") if path.stem.isdecimal())
+
+    def _lock(self, key: int) -> asyncio.Lock:
+        return self._locks.get(key) or self._locks.setdefault(key, asyncio.Lock())
+
+    @asynccontextmanager
+    async def open(self, key: int) -> AsyncIterator[Server]:
+        """Have a server's file to yourself. Every command there waits meanwhile, so never call Discord inside."""
+        async with self._lock(key):
+            server = self._open.pop(key, None) or await self._connect(key)
+            self._open[key] = server
+            server.sent += self._sent.pop(key, ())
+            try:
+                yield server
+            finally:
+                if server.spoiled:
+                    self._sent.setdefault(key, []).extend(server.sent)
+                    await self._open.pop(key).connection.close()
+
+    def mark_sent(self, key: int, entry: Entry, message: int) -> None:
+        """Note that an entry was shown. The mark is written with the next commit, or by `flush`."""
+        entry.message = message
+        self._sent.setdefault(key, []).append(entry)
+
+    async def flush(self, key: int) -> None:
+        if key in self._sent or (key in self._open and self._open[key].sent):
+            async with self.open(key) as server:
+                await server.flush()
+
+    async def _connect(self, key: int) -> Server:
+        while len(self._open) >= self.limit:
+            idle = next((other for other in self._open if other not in self._locks), None)
+            if idle is None:
+                break
+            await self.release(idle)
+        await asyncio.to_thread(schema.prepare, self.path(key))
+        _opening.set(self.path(key))
+        return Server(key, await self._engine.connect())
+
+    async def release(self, key: int) -> None:
+        """Close a server's file, once nobody is using it."""
+        async with self._lock(key):
+            await self._release(key)
+
+    async def _release(self, key: int) -> None:
+        if server := self._open.pop(key, None):
+            server.sent += self._sent.pop(key, ())
+            try:
+                await server.flush()
+            except Exception:
+                log.exception("Could not mark entries as sent in %s; they may be posted again", self.path(key))
+            finally:
+                await server.connection.close()
+
+    async def erase(self, key: int) -> None:
+        """Delete a server's file, with the copies made before migrations."""
+        async with self._lock(key):
+            await self._release(key)
+            self._sent.pop(key, None)
+            for path in self.folder.glob(f"{self.path(key).name}*"):
+                path.unlink()
+
+    async def close(self) -> None:
+        for key in [key for key in self._sent if key not in self._open]:
+            try:
+                await self.flush(key)
+            except Exception:
+                log.exception("Could not mark entries as sent in %s; they may be posted again", self.path(key))
+        for key in list(self._open):
+            await self.release(key)
+        await self._engine.dispose()
+
+    def survey(self, key: int) -> tuple[list[tuple[int, int, float]], bool]:
+        """A file's running timers, as game, channel and time, and whether it has unsent entries. It blocks."""
+        with closing(schema.connect(self.path(key), write=True)) as connection:
+            try:
+                timers = connection.execute(
+                    "SELECT shelf, key, json_extract(body, '$.due') AS due FROM records WHERE kind = 'clock' AND due"
+                ).fetchall()
+                unsent = connection.execute("SELECT 1 FROM journal WHERE message IS NULL LIMIT 1").fetchone()
+            except sqlite3.DatabaseError as error:
+                log.warning("%s cannot be read (%s). It is left as it is.", self.path(key), error)
+                return [], False
+        return timers, unsent is not None

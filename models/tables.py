@@ -1,0 +1,57 @@
+"""The tables in every server's file."""
+
+from sqlalchemy import Index, MetaData, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s"})
+
+
+class Record(Base):
+    """A game, character, encounter or anything else that the rules store, as JSON.
+
+    `rulesets.core.state` gives each kind its type. With one table, whatever a command changes is one statement.
+    """
+
+    __tablename__ = "records"
+
+    shelf: Mapped[int] = mapped_column(primary_key=True)
+    """A game's id, or 0 for what belongs to the whole server."""
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    key: Mapped[int] = mapped_column(primary_key=True)
+    body: Mapped[str]
+
+
+class JournalEntry(Base):
+    """Who did what, where and with which dice. `models.journal.Entry` describes the columns."""
+
+    __tablename__ = "journal"
+    __table_args__ = (
+        Index("journal_by_game", "game"),
+        Index("journal_by_user", "user", "game"),
+        Index("journal_by_interaction", "interaction", unique=True),
+        Index("journal_unsent", "id", sqlite_where=text("message IS NULL")),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game: Mapped[int]
+    channel: Mapped[int]
+    secluded: Mapped[bool]
+    user: Mapped[int]
+    at: Mapped[float]
+    kind: Mapped[str]
+    text: Mapped[str]
+    detail: Mapped[str]
+    dice: Mapped[str]
+    interaction: Mapped[int | None]
+    message: Mapped[int | None]
+
+
+class Picture(Base):
+    """A portrait's bytes. Discord keeps a command's upload only for a while."""
+
+    __tablename__ = "pictures"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    data: Mapped[bytes]

@@ -1,0 +1,1 @@
+"""The application: command line, Discord client, the write path and delivery."""

@@ -1,0 +1,142 @@
+"""The Discord client. Everything that the bot is made of is built here."""
+
+import asyncio
+import hashlib
+import importlib
+import json
+import logging
+import pkgutil
+from functools import partial
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.alarms import Alarms, Job, now
+from bot.cog import Cog
+from bot.controls import Click, Handler, handlers_of
+from bot.courier import Courier
+from bot.desk import Desk
+from bot.gate import Gate
+from bot.settings import Settings
+from bot.timers import Timers
+from bot.tracker import Trackers
+from models.store import Store
+from rulesets.core.chance import Chance
+from rulesets.core.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+SYNCED = "commands.sha256"
+DRAIN_SECONDS = 8
+"""Docker kills a container ten seconds after asking it to stop."""
+
+
+class Tree(app_commands.CommandTree["Turnkeeper"]):
+    async def _call(self, interaction: discord.Interaction["Turnkeeper"]) -> None:
+        # discord.py has hooks before a command and after it, but this is the only one around it.
+        call = partial(super()._call, interaction)
+        if interaction.type is discord.InteractionType.autocomplete:
+            await call()
+        else:
+            await self.client.gate.admit(interaction, call)
+
+    async def on_error(self, interaction: discord.Interaction["Turnkeeper"], error: Exception, /) -> None:
+        if "reply" in interaction.extras:
+            await self.client.gate.fail(interaction, getattr(error, "original", error))
+        else:
+            log.warning("Could not suggest anything: %s", error)
+
+
+class Turnkeeper(commands.AutoShardedBot):
+    def __init__(self, settings: Settings, chance: Chance | None = None) -> None:
+        shards = {"shard_count": settings.shard_count, "shard_ids": settings.shard_ids}
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            **shards,  # type: ignore[arg-type]
+        )
+        self.settings = settings
+        self.chance = chance or Chance()
+        self.store = Store(settings.data)
+        self.alarms = Alarms()
+        self.gate = Gate(settings.commands_per_minute)
+        self.desk = Desk(self)
+        self.courier = Courier(self)
+        self.timers = Timers(self)
+        self.trackers = Trackers(self)
+        self.handlers: dict[str, Handler] = {}
+        self._sleeper: asyncio.Task[None] | None = None
+
+    async def setup_hook(self) -> None:
+        await self.load_cogs()
+        await self._sync()
+        self._sleeper = asyncio.create_task(self.alarms.run(self.spawn))
+        self.spawn(partial(self.timers.recover, now()))
+
+    async def load_cogs(self) -> None:
+        """Add every cog class that a module in `cogs` defines, or that a package there exports."""
+        package = importlib.import_module("cogs")
+        for found in pkgutil.iter_modules(package.__path__, "cogs."):
+            for member in vars(importlib.import_module(found.name)).values():
+                if isinstance(member, type) and issubclass(member, Cog) and member.__module__.startswith(found.name):
+                    cog = member(self)
+                    await self.add_cog(cog)
+                    self.handlers.update(handlers_of(cog))
+        for command in self.tree.get_commands(type=discord.AppCommandType.chat_input):
+            if isinstance(group := self.tree.get_command(command.extras.get("group", "")), app_commands.Group):
+                self.tree.remove_command(command.name)
+                command.name = command.extras["name"]
+                group.add_command(command)
+
+    async def _sync(self) -> None:
+        if self.settings.first_shard:
+            return
+        payload = [self.application_id, [command.to_dict(self.tree) for command in self.tree.get_commands()]]
+        digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
+        record = self.settings.data / SYNCED
+        if not record.exists() or record.read_bytes() != digest.encode():
+            await self.tree.sync()
+            record.write_bytes(digest.encode())
+            log.info("Sent the changed slash commands to Discord")
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await self.gate.admit(interaction, partial(self._click, interaction))
+
+    async def _click(self, interaction: discord.Interaction) -> None:
+        click = Click.of(interaction)
+        if click.verb not in self.handlers:
+            raise Refusal("That button is no longer in use. `/status` shows the current ones.")
+        await self.handlers[click.verb](interaction, click)
+
+    def spawn(self, job: Job) -> None:
+        """Run a job in the background. Its errors are logged, and shutting down waits for it."""
+
+        async def guarded() -> None:
+            try:
+                await job()
+            except Exception:
+                log.exception("A background job failed")
+
+        if not self.gate.closing:
+            task = asyncio.create_task(guarded())
+            self.gate.busy.add(task)
+            task.add_done_callback(self.gate.busy.discard)
+
+    async def wind_down(self) -> None:
+        """Finish what has begun, take nothing new, and close the files."""
+        self.gate.closing = True
+        if self._sleeper:
+            self._sleeper.cancel()
+        if self.gate.busy:
+            _, late = await asyncio.wait(self.gate.busy, timeout=DRAIN_SECONDS)
+            for task in late:
+                task.cancel()
+        await self.store.close()

@@ -1,0 +1,125 @@
+"""What cogs are built from. A handler turns its options into a command and hands it over."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from rulesets.core import actions, games
+from rulesets.core.names import fold
+from rulesets.core.post import Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Action
+from rulesets.core.table import Table
+from rulesets.core.text import clip
+
+if TYPE_CHECKING:
+    from bot.client import Turnkeeper
+
+R = TypeVar("R")
+C = TypeVar("C")
+Filled = dict[str, Any]
+"""The command's options so far, by the names that users see. Any may be missing."""
+Source = Callable[[Table, Filled], Iterable[Option | str]]
+
+
+class Cog(commands.Cog):
+    ruleset: ClassVar[str] = ""
+    """Set in a game's own cog, whose commands are then refused in other games."""
+
+    def __init__(self, bot: Turnkeeper) -> None:
+        self.bot = bot
+
+    async def play(self, interaction: discord.Interaction, command: Callable[[Table], R], *, ended: bool = False) -> R:
+        """Run a command through the write path and show its result. A refusal is raised, and answered for you."""
+
+        def checked(table: Table) -> R:
+            if self.ruleset:
+                name = interaction.command.qualified_name if interaction.command else "status"
+                games.need_ruleset(table, self.ruleset, name)
+            return command(table)
+
+        return await self.bot.desk.play(interaction, checked, ended=ended)
+
+    async def act(
+        self, interaction: discord.Interaction, action: Action, say: str | None, as_: str | None, queue: bool = False
+    ) -> None:
+        await self.play(
+            interaction,
+            lambda table: actions.submit(table, table.cast.actor(as_, on_turn=action.on_turn), action, say, queue),
+        )
+
+
+def subcommand(group: str, name: str) -> Callable[[Any], app_commands.Command[Any, ..., None]]:
+    """Like `app_commands.command`, for a command in a group that another cog defines."""
+    return app_commands.command(name=f"{group}-{name}", extras={"group": group, "name": name})
+
+
+def choices(options: Iterable[Option | str], typed: str) -> list[app_commands.Choice[str]]:
+    """Up to 25 of the options that contain what was typed, those that start with it first."""
+    wanted = fold(typed)
+    first: list[Option] = []
+    rest: list[Option] = []
+    for one in options:
+        option = Option(one, one) if isinstance(one, str) else one
+        at = fold(option.label).find(wanted)
+        if at >= 0 and 0 < len(option.value) <= 100:
+            (rest if at else first).append(option)
+            if len(first) == 25:
+                break
+    return [
+        app_commands.Choice(name=clip(f"{o.label} · {o.note}" if o.note else o.label, 100), value=o.value)
+        for o in [*first, *rest][:25]
+    ]
+
+
+def suggest(source: Source, ruleset: str = "") -> Any:
+    """An autocomplete callback. A refusal, or a game other than `ruleset`, gives no suggestions."""
+
+    async def complete(interaction: discord.Interaction[Turnkeeper], typed: str) -> list[app_commands.Choice[str]]:
+        def look(table: Table) -> list[app_commands.Choice[str]]:
+            if ruleset and table.rules.key != ruleset:
+                return []
+            return choices(source(table, dict(iter(interaction.namespace))), typed)
+
+        try:
+            return await interaction.client.desk.read(interaction, look)
+        except Refusal:
+            return []
+
+    return complete
+
+
+def characters(table: Table, filled: Filled) -> list[str]:
+    return [heading.name for heading in table.cast.headings()]
+
+
+def combatants(table: Table, filled: Filled) -> list[str]:
+    return [heading.name for heading in table.cast.headings() if heading.encounter == table.channel]
+
+
+def controlled(table: Table, filled: Filled) -> list[str]:
+    """Who the asker may act for, those in this encounter first."""
+    headings = sorted(table.cast.headings(), key=lambda heading: heading.encounter != table.channel)
+    if table.is_gm:
+        return [heading.name for heading in headings]
+    mine = {o for o in {h.owner for h in headings} if table.user in (o, *table.covering([o] if o else table.game.gms))}
+    return [heading.name for heading in headings if heading.owner in mine]
+
+
+def acting(command: C) -> C:
+    """Describe the `say` and `as_` options that every action has."""
+    app_commands.describe(say="Narration. Type ... to open a form for a long one", as_="Act for this character")(
+        command
+    )
+    app_commands.rename(as_="as")(command)
+    return app_commands.autocomplete(as_=suggest(controlled))(command)
+
+
+def on_turn(command: C) -> C:
+    """Describe `say`, `as_` and `queue`, for an action that belongs to a turn."""
+    return app_commands.describe(queue="Not your turn yet? Have this happen when it comes")(acting(command))

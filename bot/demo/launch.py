@@ -1,0 +1,82 @@
+"""`turnkeeper demo`."""
+
+import asyncio
+import io
+import json
+import signal
+import sys
+import tempfile
+import textwrap
+import time
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from bot import hosting
+from bot.demo.script import ScriptError, stage
+from bot.demo.simulator import Impossible
+from bot.settings import HostError, Settings
+
+OPENING = Path(__file__).with_name("opening.txt")
+VIEWERS = ["ann", "bo", "cy", "gm"]
+
+
+@contextmanager
+def _data_folder(kept: Path | None) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="turnkeeper-demo-") as scratch:
+        settings = Settings.model_construct(data=kept or Path(scratch))
+        with hosting.claim(settings):
+            try:
+                yield settings.data
+            except ScriptError as error:
+                raise HostError(f"The script stopped at {error}") from None
+
+
+def in_terminal(source: str, seed: int | None, data: Path | None, as_json: bool) -> None:
+    try:
+        with open(sys.stdin.fileno() if source == "-" else source, encoding="utf-8-sig") as file:  # noqa: PTH123
+            script = file.read()
+    except OSError as error:
+        raise HostError(f"Cannot read {source}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise HostError(f"{source} is not UTF-8 text; save it again as UTF-8.") from None
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+
+    async def play(folder: Path) -> None:
+        async with stage(folder, seed, Path(source).parent) as players:
+            async for number, line, shown in players.play(script):
+                if as_json:
+                    fields = {key: getattr(shown, key) for key in ("text", "private", "refused", "pinged", "calls")}
+                    print(json.dumps({"line": number, **fields}))
+                else:
+                    print(f"{line}{'   (private)' if shown.private else ''}\n{textwrap.indent(shown.text, '    ')}\n")
+
+    with _data_folder(data) as folder:
+        asyncio.run(play(folder))
+
+
+def in_browser(seed: int | None, data: Path | None, port: int | None, open_browser: bool) -> None:
+    async def serve(folder: Path, opening: str) -> None:
+        async with stage(folder, seed, start=time.time() - 60) as players:
+            simulator = players.simulator
+            async for _ in players.play("ann: /status" if simulator.bot.store.servers() else opening):
+                pass
+            try:
+                async with simulator.preview(VIEWERS, port) as page:
+                    print(f"The demo is at {page.url}\nPress Ctrl+C to stop it.", flush=True)
+                    clock = asyncio.create_task(simulator.keep_time(page))
+                    if open_browser:
+                        asyncio.get_running_loop().run_in_executor(None, webbrowser.open, page.url)
+                    try:
+                        await page.wait_closed()
+                    finally:
+                        clock.cancel()
+                        await asyncio.wait([clock])
+            except (OSError, Impossible) as error:
+                raise HostError(f"The demo's page cannot be served: {error}.") from None
+
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with _data_folder(data) as folder, suppress(KeyboardInterrupt):
+        asyncio.run(serve(folder, OPENING.read_text(encoding="utf-8")))

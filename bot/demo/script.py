@@ -1,0 +1,258 @@
+"""The demo's script language, which `docs/demo.md` describes."""
+
+import logging
+import shlex
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from bot.demo import shown
+from bot.demo.chosen import ChosenDice
+from bot.demo.limits import Json
+from bot.demo.shown import Shown
+from bot.demo.simulator import MAIN, Impossible, Rejected, Simulator, simulate
+from rulesets.core.durations import read_duration
+from rulesets.core.fields import read_flag
+from rulesets.core.names import fold
+from rulesets.core.refusal import Refusal
+
+PAUSE = 1.5
+"""Simulated seconds after each person's step."""
+_INTEGER, _BOOLEAN, _USER, _CHANNEL, _NUMBER, _ATTACHMENT = 4, 5, 6, 7, 10, 11
+_CURLY = str.maketrans("“”", '""')
+
+
+class ScriptError(Exception):
+    """A line that cannot be played, a failed `expect`, or an error in the bot."""
+
+
+class _Errors(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.found: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.found.append(self.format(record))
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text if '"' in text or "'" in text else text.translate(_CURLY))
+    except ValueError as error:
+        raise ScriptError(f'{error}; put a value with an apostrophe in double quotes, as in name:"Kya\'s"') from None
+
+
+def _pairs(words: list[str], keys: list[str]) -> dict[str, str]:
+    """`key:value` words. As in Discord, a value runs on until the next key."""
+    known = {fold(key): key for key in keys}
+    pairs: dict[str, str] = {}
+    last = ""
+    for word in words:
+        key, colon, value = word.partition(":")
+        if colon and fold(key) in known:
+            last = known[fold(key)]
+            pairs[last] = value
+        elif last and not (colon and key.isidentifier()):
+            pairs[last] = f"{pairs[last]} {word}" if pairs[last] else word
+        else:
+            raise ScriptError(
+                f"{word!r} does not start with one of: {', '.join(key + ':' for key in keys) or 'nothing'}"
+            )
+    return pairs
+
+
+def _find(label: str, controls: list[Json]) -> Json | None:
+    """The control with this label, or else the first that starts with it."""
+    exact = (c for c in controls if fold(c["label"]) == fold(label))
+    started = (c for c in controls if fold(c["label"]).startswith(fold(label)))
+    return next(exact, None) or next(started, None)
+
+
+class Stage:
+    """Plays lines of script against the bot."""
+
+    def __init__(self, simulator: Simulator, errors: list[str], folder: Path) -> None:
+        self.simulator = simulator
+        self.errors = errors
+        self.folder = folder
+        self.last = Shown("")
+        self.uploads: dict[str, bytes] = {}
+        """Files that the bot has sent, which a later step can attach by name."""
+        self._forms: dict[str, Any] = {}
+
+    async def line(self, text: str) -> Shown | None:
+        """Play one line. A person's step or a wait returns what it showed."""
+        text = text.strip()
+        if not text or text.startswith("#"):
+            return None
+        who, colon, what = (part.strip() for part in text.partition(":"))
+        if not colon or not who:
+            raise ScriptError('a line is "who: what"')
+        try:
+            result = await self._play(who.casefold(), what)
+        except (Impossible, Refusal) as error:
+            raise ScriptError(str(error)) from None
+        problems = [*self.errors, *self.simulator.violations, *self.simulator.dice.misfits]
+        for found in (self.errors, self.simulator.violations, self.simulator.dice.misfits):
+            found.clear()
+        if problems:
+            raise ScriptError("\n".join(problems))
+        return result
+
+    async def _play(self, who: str, what: str) -> Shown | None:
+        simulator = self.simulator
+        if who == "expect":
+            if what not in self.last:
+                raise ScriptError(f"expected {what!r}, but the step before showed:\n{self.last.text}")
+            return None
+        if who == "dice":
+            faces = what.replace(",", " ").split()
+            if not all(face.isdecimal() for face in faces):
+                raise ScriptError("dice: takes whole numbers, such as 3 6 1")
+            simulator.dice.choose(map(int, faces))
+            return None
+        start = len(simulator.requests)
+        if who == "restart":
+            await simulator.restart()
+            self.last = shown.read(simulator.requests[start:], simulator.names())
+            return None
+        if who == "wait":
+            await simulator.env.advance_time(read_duration(what))
+            requests = simulator.requests[start:]
+        else:
+            person, _, place = who.partition(" in ")
+            try:
+                await self._act(person.strip(), place.strip().removeprefix("#") or MAIN, what)
+            except Rejected as error:
+                if error.code in ("option-unknown", "option-required", "command-not-leaf"):
+                    raise
+                self.last = Shown(f"Discord would not send this: {error}", private=True, refused=True)
+                return self.last
+            requests = simulator.requests[start:]
+            await simulator.env.advance_time(PAUSE)
+            # Of what follows, new messages count. The tracker's silent edits do not.
+            requests += [r for r in simulator.requests[start + len(requests) :] if r.method == "POST"]
+        self.last = shown.read(requests, simulator.names())
+        self.uploads |= self.last.files
+        return self.last
+
+    async def _act(self, person: str, place: str, what: str) -> None:
+        actor, channel = self.simulator.enter(person, place)
+        await self.simulator.env.settle()
+        verb, _, rest = " ".join(what.split(None, 1)).partition(" ")
+        where = [] if place == "dm" else [channel]
+        match verb.casefold():
+            case _ if verb.startswith("/"):
+                name, options = self._command(what)
+                result = await actor.slash(*where, name, **options)
+            case "suggest":
+                name, options = self._command(rest, typing=True)
+                option, typed = options.popitem()
+                await actor.autocomplete(*where, name, option, typed, **options)
+                return
+            case "click" | "pick":
+                result = await self._use(actor, channel, rest)
+            case "fill":
+                result = await self._fill(person, actor, rest)
+            case "write":
+                await actor.send(channel, rest)
+                return
+            case "apps":
+                result = await self._apps(actor, channel, rest)
+            case _:
+                raise ScriptError("a step is a /command, click, pick, fill, suggest, write or apps")
+        if not result.acknowledged:
+            self.errors.append("The bot did not answer.")
+        if result.modal:
+            self._forms[person] = result
+
+    def _command(self, what: str, *, typing: bool = False) -> tuple[str, dict[str, Any]]:
+        words = _words(what.removeprefix("/"))
+        path = [words.pop(0).casefold()] if words else [""]
+        if words and self.simulator.command([*path, words[0].casefold()]):
+            path.append(words.pop(0).casefold())
+        spec = self.simulator.command(path)
+        if spec is None:
+            raise ScriptError(f"there is no command /{' '.join(path)}")
+        options = {option["name"]: option for option in spec.get("options") or []}
+        if any(option["type"] <= 2 for option in options.values()):
+            raise ScriptError(f"/{path[0]} is followed by one of: {', '.join(options)}")
+        pairs = _pairs(words, list(options))
+        if typing and not pairs:
+            raise ScriptError("suggest needs the option being typed, as in skill:Ar")
+        return " ".join(path), {key: self._value(options[key], text) for key, text in pairs.items()}
+
+    def _value(self, option: Json, text: str) -> Any:
+        kind = option["type"]
+        for choice in option.get("choices") or ():
+            if fold(text) in (fold(choice["name"]), fold(str(choice["value"]))):
+                return choice["value"]
+        if kind == _USER:
+            return self.simulator.person(text.removeprefix("@").casefold())
+        if kind == _CHANNEL:
+            return self.simulator.place(text.removeprefix("#").casefold())
+        if kind == _BOOLEAN:
+            return read_flag(text, option["name"])
+        try:
+            if kind == _ATTACHMENT:
+                path = next((p for p in (self.folder / text, Path(text)) if p.exists()), Path(text))
+                return path.name, self.uploads[text] if text in self.uploads else path.read_bytes()
+            return int(text) if kind == _INTEGER else float(text) if kind == _NUMBER else text
+        except OSError as error:
+            raise ScriptError(f"cannot read {text}: {error.strerror}") from None
+        except ValueError:
+            return text  # The simulator rejects it, as Discord would.
+
+    async def _use(self, actor: Any, channel: Any, labels: str) -> Any:
+        """Few options are shown as buttons and many as a select, so `click` and `pick` each take either."""
+        labels = labels.strip('"')
+        for message in self.simulator.visible(actor, channel):
+            controls = [control for row in message.components for control in row["components"]]
+            if button := _find(labels, [control for control in controls if "label" in control]):
+                return await actor.click(message, custom_id=button["custom_id"])
+            for select in (control for control in controls if "options" in control):
+                for wanted in ([labels], labels.split(",")):
+                    found = [_find(label, select["options"]) for label in wanted]
+                    if all(found):
+                        values = [option["value"] for option in found if option]
+                        return await actor.select(message, values, custom_id=select["custom_id"])
+        raise ScriptError(f"{actor.name} sees no control called {labels!r}")
+
+    async def _fill(self, person: str, actor: Any, what: str) -> Any:
+        form = self._forms.pop(person, None)
+        if form is None:
+            raise ScriptError(f"{person} has no form open")
+        boxes = {label["component"]["custom_id"]: label for label in form.modal["components"]}
+        keys = {label["label"]: key for key, label in boxes.items()} | {key: key for key in boxes}
+        typed = {keys[name]: text.replace("\\n", "\n") for name, text in _pairs(_words(what), list(keys)).items()}
+        defaults = {key: label["component"].get("value") or "" for key, label in boxes.items()}
+        return await actor.submit_modal(form, defaults | typed)
+
+    async def _apps(self, actor: Any, channel: Any, what: str) -> Any:
+        name, _, wanted = what.partition(" on ")
+        for message in self.simulator.visible(actor, channel):
+            texts = [message.content, *(embed.description or "" for embed in message.embeds)]
+            if not message.ephemeral and any(wanted in text for text in texts):
+                return await actor.context_menu(channel, name, message)
+        raise ScriptError(f"{actor.name} sees no message with {wanted!r}")
+
+    async def play(self, script: str) -> AsyncIterator[tuple[int, str, Shown]]:
+        for number, text in enumerate(script.split("\n"), 1):
+            try:
+                result = await self.line(text)
+            except ScriptError as error:
+                raise ScriptError(f"line {number}: {error}") from None
+            if result is not None:
+                yield number, text.strip(), result
+
+
+@asynccontextmanager
+async def stage(data: Path, seed: int | None, folder: Path = Path(), start: float = 0) -> AsyncIterator[Stage]:
+    errors = _Errors()
+    logging.getLogger().addHandler(errors)
+    try:
+        async with simulate(data, ChosenDice(seed), start) as simulator:
+            yield Stage(simulator, errors.found, folder)
+    finally:
+        logging.getLogger().removeHandler(errors)

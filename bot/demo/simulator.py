@@ -1,0 +1,256 @@
+"""The only module that uses simcord. It also mends the places where simcord differs from Discord's documentation."""
+
+import asyncio
+import re
+import time
+import zlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager
+from contextvars import Context, copy_context
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import discord
+import simcord
+from simcord.backend import serializers
+from simcord.backend.access import can_access_message
+from simcord.backend.errors import BackendError
+from simcord.http import router
+
+from bot import permissions
+from bot.alarms import Alarms
+from bot.client import SYNCED, Turnkeeper
+from bot.demo import limits
+from bot.demo.chosen import ChosenDice
+from bot.demo.limits import Json
+from bot.settings import Settings
+
+Rejected = simcord.OptionError
+"""Discord's own client would not let a person send this."""
+Impossible = simcord.SetupError
+
+SERVER_ID = 1 << 40
+MAIN = "table"
+_CLOCK_FILE = "demo-clock"
+_PIN = re.compile(r"/channels/(\d+)/messages/pins/(\d+)")
+_IN_CHANNEL = re.compile(r"/channels/(\d+)/messages(/\d+)?")
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    body: Json
+    """The message, form or suggestions sent, if any."""
+    files: dict[str, bytes]
+    message: Any = None
+    """The simulator's message that it made or changed."""
+
+
+@dataclass
+class Simulator:
+    """One server with a text channel, in which people, threads and forums appear when they are first named."""
+
+    settings: Settings
+    dice: ChosenDice
+    env: Any = None
+    guild: Any = None
+    requests: list[Request] = field(default_factory=list)
+    violations: list[str] = field(default_factory=list)
+    people: dict[str, Any] = field(default_factory=dict)
+    places: dict[str, Any] = field(default_factory=dict)
+    _context: Context = field(default_factory=copy_context)
+    _nonces: dict[str, Json] = field(default_factory=dict)
+
+    @property
+    def bot(self) -> Turnkeeper:
+        bot: Turnkeeper = self.env.bot
+        return bot
+
+    def build_bot(self) -> Turnkeeper:
+        bot = Turnkeeper(self.settings, self.dice)
+
+        def sleep(seconds: float | None) -> Awaitable[None]:
+            # A declared wait ends only when the simulated clock is moved.
+            waiting: Awaitable[None] = self.env.external_wait(Alarms.sleep(bot.alarms, seconds, None), reason="alarms")
+            return waiting
+
+        bot.alarms.sleep = sleep  # type: ignore[method-assign, assignment]
+        return bot
+
+    def _with_id(self, name: str, make: Callable[[], Any]) -> Any:
+        """Ids come from names, so that a later run on the same data meets the same people and places."""
+        with patch.object(self.env.backend, "snowflake", lambda: 10**17 + zlib.crc32(name.encode())):
+            return make()
+
+    def person(self, name: str) -> Any:
+        if name not in self.people:
+            user = self._with_id(f"@{name}", lambda: self.env.create_user(name))
+            managing = discord.Permissions(manage_guild=True)
+            roles = [self.guild.create_role("Managers", permissions=managing)] if name == "gm" else []
+            self.people[name] = self.guild.add_member(user, roles=roles)
+        return self.people[name]
+
+    def place(self, name: str) -> Any:
+        """`table` and `lounge` are channels, `table/cave` a thread. A `forum…` is a forum, `…/private…` private."""
+        if name not in self.places:
+            backend = self.env.backend
+            parent, _, thread = name.partition("/")
+            if thread:
+                owner, kind = backend.bot_user.id, 12 if thread.startswith("private") else 11
+                inside = self.place(parent).id
+                made = self._with_id(
+                    name, lambda: backend.create_thread(inside, thread, owner, type=kind, broadcast=False)
+                )
+                backend.announce_thread_create(made)
+                self.places[name] = simcord.ChannelHandle(self.env, self.guild, made)
+            else:
+                make = self.guild.create_forum_channel if name.startswith("forum") else self.guild.create_text_channel
+                self.places[name] = self._with_id(name, lambda: make(name))
+        return self.places[name]
+
+    def enter(self, person: str, place: str) -> tuple[Any, Any]:
+        """Who acts and where. The place `dm` is their DM with the bot."""
+        member = self.person(person)
+        if place == "dm":
+            return member.user, member.user.dm_channel
+        channel = self.place(place)
+        if channel.is_thread:
+            self.env.backend.add_thread_member(channel.id, member.id)
+        return member, channel
+
+    def grant(self, granted: discord.Permissions) -> None:
+        """Give the bot exactly these permissions, whatever everyone else has."""
+        backend = self.env.backend
+        guild = backend.get_guild(self.guild.id)
+        role = next(role for role in guild.roles.values() if role.managed)
+        role.permissions = granted.value
+        guild.roles[guild.id].permissions &= ~permissions.NEEDED.value | granted.value | _FOR_PEOPLE
+        for changed in (role, guild.roles[guild.id]):
+            backend.emit("GUILD_ROLE_UPDATE", {"guild_id": str(guild.id), "role": serializers.role_payload(changed)})
+
+    def archive(self, thread: str) -> None:
+        self.env.backend.get_channel(self.place(thread).id).thread_metadata.archived = True
+        self.env.backend.announce_channel_update(self.place(thread).id)
+
+    def command(self, words: list[str]) -> Json | None:
+        """The definition that the bot synced for a command or subcommand."""
+        spec: Json | None = self.env.backend.find_command(words[0], self.guild.id, type=1)
+        for word in words[1:]:
+            spec = next((o for o in (spec or {}).get("options") or [] if o["name"] == word and o["type"] <= 2), None)
+        return spec
+
+    def visible(self, actor: Any, channel: Any) -> Iterator[Any]:
+        """The messages that someone can see, newest first."""
+        for message in reversed(list(self.env.backend.messages[channel.id].values())):
+            if can_access_message(self.env, channel.id, message, actor):
+                yield simcord.ResponseMessage(self.env, message)
+
+    def names(self) -> dict[int, str]:
+        return {thing.id: name for name, thing in (self.people | self.places).items()}
+
+    async def in_context(self, work: Coroutine[Any, Any, None]) -> None:
+        """simcord must start and stop in one context, and a test's set-up, body and tear-down each have their own."""
+        await asyncio.create_task(work, context=self._context)
+
+    async def restart(self) -> None:
+        await self.bot.wind_down()
+        await self.in_context(self.env.restart_bot(self.build_bot()))
+
+    def dispatch(self, real: Callable[..., Any], backend: Any, method: str, path: str, **given: Any) -> Any:
+        """Check a request, pass it on, and note what it showed."""
+        sent = given.get("json")
+        files = {}
+        for upload in given.get("files") or ():
+            files[upload.filename] = upload.fp.read()
+            upload.fp.seek(0)
+        body = (sent.get("data") or {} if path.endswith("/callback") else sent) if isinstance(sent, dict) else {}
+        if path.endswith("/commands") and method == "PUT":
+            self.violations += limits.commands(sent or [])
+        elif "choices" in body:
+            self.violations += limits.suggestions(body["choices"])
+        elif "custom_id" not in body:
+            self.violations += limits.message(body, [len(data) for data in files.values()])
+        request = Request(method, path, body, files)
+        self.requests.append(request)
+        try:
+            answer = self._mended(lambda: real(backend, method, path, **given), request, given.get("params") or {})
+        except BackendError as error:
+            request.body = {}
+            if error.code == 50035:
+                self.violations.append(str(error))
+            raise
+        shown = (answer.get("resource") or {}).get("message", answer) if isinstance(answer, dict) else {}
+        if "author" in shown:
+            request.message = backend.get_message(int(shown["channel_id"]), int(shown["id"]))
+        return answer
+
+    def _mended(self, send: Callable[[], Any], request: Request, params: Json) -> Any:
+        backend, me = self.env.backend, self.env.backend.bot_user.id
+        if pin := _PIN.fullmatch(request.path):
+            backend.require_permissions(self.guild.id, me, int(pin[1]), "pin_messages")
+            return backend.set_pinned(int(pin[1]), int(pin[2]), request.method == "PUT")
+        if request.path.startswith("/webhooks/") and params.get("thread_id"):
+            webhook = backend.webhooks.get(int(request.path.split("/")[2]))
+            if webhook is not None:
+                with patch.object(webhook, "channel_id", int(params["thread_id"])):
+                    return send()
+        found = _IN_CHANNEL.fullmatch(request.path)
+        if found is None:
+            return send()
+        channel = backend.get_channel(int(found[1]))
+        if channel.thread_metadata and channel.thread_metadata.archived and request.method == "PATCH":
+            raise BackendError(400, 50083, "Thread is archived")
+        needs = {"embed_links": request.body.get("embeds"), "attach_files": request.files}
+        backend.require_permissions(channel.guild_id, me, channel.id, *(name for name in needs if needs[name]))
+        if nonce := request.body.get("nonce"):
+            if nonce not in self._nonces:
+                self._nonces[nonce] = send()
+            return self._nonces[nonce]
+        return send()
+
+    def preview(self, viewers: list[str], port: int | None) -> Any:
+        return self.env.preview(self.place(MAIN), viewers=list(map(self.person, viewers)), layout="channel", port=port)
+
+    async def keep_time(self, page: Any) -> None:
+        """Let the simulated clock follow the real one, and show open pages whatever timers post."""
+        last = time.monotonic()
+        while True:
+            await asyncio.sleep(1)
+            seen, started = len(self.requests), time.monotonic()
+            try:
+                await self.env.advance_time(started - last)
+                last = started
+                if any(request.method == "POST" for request in self.requests[seen:]):
+                    await page.refresh()
+            except Impossible:
+                continue  # A click is being handled, and simcord does one thing at a time.
+
+
+_FOR_PEOPLE = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True).value
+
+
+@asynccontextmanager
+async def simulate(data: Path, dice: ChosenDice, start: float = 0) -> AsyncIterator[Simulator]:
+    """Run the bot on this folder. The clock starts at `start`, or after the last run's if that is later."""
+    settings = Settings.model_construct(data=data, shard_count=1)
+    (data / SYNCED).unlink(missing_ok=True)
+    simulator = Simulator(settings, dice)
+    real, clock = router.dispatch, data / _CLOCK_FILE
+    env = simulator.env = simcord.Env(simulator.build_bot(), settle_timeout=120)
+    simulator.guild = simcord.GuildHandle(env, env.backend.create_guild("Demo", id=SERVER_ID))
+    begin = max(start, float(clock.read_bytes()) + 1 if clock.exists() else 0)
+    env.backend.advance_clock(max(0, begin - env.now().timestamp()))
+    with patch.object(router, "dispatch", lambda *a, **k: simulator.dispatch(real, *a, **k)):
+        await simulator.in_context(env.start())
+        try:
+            simulator.grant(permissions.NEEDED)
+            simulator.place(MAIN)
+            await env.settle()
+            yield simulator
+        finally:
+            await simulator.in_context(simulator.bot.wind_down())
+            clock.write_bytes(str(env.now().timestamp()).encode())
+            await simulator.in_context(env.shutdown())

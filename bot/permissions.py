@@ -1,0 +1,27 @@
+"""The permissions that the bot asks for, and what each is for."""
+
+import discord
+
+USES = {
+    "view_channel": ("View Channel", "reminders, deadlines and the tracker"),
+    "send_messages": ("Send Messages", "reminders, deadlines and the tracker"),
+    "send_messages_in_threads": ("Send Messages in Threads", "reminders, deadlines and the tracker in threads"),
+    "embed_links": ("Embed Links", "sheets and the tracker"),
+    "attach_files": ("Attach Files", "maps, charts, portraits and exports"),
+    "pin_messages": ("Pin Messages", "pinning the tracker"),
+    "manage_webhooks": ("Manage Webhooks", "posting /say under a character's name"),
+}
+NEEDED = discord.Permissions(**dict.fromkeys(USES, True))
+
+
+def invite(application: int) -> str:
+    return discord.utils.oauth_url(application, permissions=NEEDED, scopes=("bot", "applications.commands"))
+
+
+def notice(flag: str) -> str:
+    name, use = USES[flag]
+    return f"-# The bot lacks the **{name}** permission here, which it needs for {use}."
+
+
+def missing(granted: discord.Permissions) -> list[str]:
+    return [flag for flag in USES if not getattr(granted, flag)]

@@ -1,0 +1,1 @@
+"""The slash commands. Each module or package here is loaded by name."""

@@ -1,0 +1,165 @@
+"""Characters: making them, their sheets, and checks."""
+
+import asyncio
+from collections.abc import Iterable
+
+import discord
+from discord import app_commands
+
+from bot import portraits
+from bot.cog import Cog, Filled, Source, acting, characters, controlled, suggest
+from bot.controls import Click, handles
+from rulesets.core import creation, roster, sheets
+from rulesets.core.post import Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Check
+from rulesets.core.table import Table
+
+
+def _skills(table: Table, filled: Filled) -> Iterable[Option]:
+    actor = table.cast.actor(filled.get("as"), on_turn=False)
+    return table.rules.skills(table, actor) if table.cast.can_see(actor) else ()
+
+
+def _opposing_skills(table: Table, filled: Filled) -> list[str]:
+    other = table.cast.find(filled.get("against", ""))
+    return [skill.value for skill in table.rules.skills(table, other)] if table.cast.can_see(other) else []
+
+
+def _for_check(option: str) -> Source:
+    return lambda table, filled: table.rules.check_suggestions(
+        table, table.cast.actor(filled.get("as"), on_turn=False), option
+    )
+
+
+def _mine(table: Table, filled: Filled) -> list[str]:
+    return [heading.name for heading in roster.switchable(table)]
+
+
+class Characters(Cog):
+    character = app_commands.Group(name="character", description="Make and look after characters")
+
+    @character.command()
+    @app_commands.describe(name="Their name", quick="Make every choice for me", npc="One of the GM's own (GM)")
+    async def create(self, interaction: discord.Interaction, name: str, quick: bool = False, npc: bool = False) -> None:
+        """Make a character, step by step or at once"""
+        await self.play(interaction, lambda table: creation.begin(table, name, quick, npc))
+
+    @handles("wizard")
+    async def wizard(self, interaction: discord.Interaction, click: Click) -> None:
+        screen, control, *picks = click.args
+        values = picks[0].split(",") if picks else []
+        await self.play(interaction, lambda table: creation.press(table, int(screen), control, values, click.typed))
+
+    @character.command(name="list")
+    async def list_all(self, interaction: discord.Interaction) -> None:
+        """List this game's characters"""
+        await self.play(interaction, roster.show_all)
+
+    @character.command()
+    @app_commands.describe(character="One of yours")
+    @app_commands.autocomplete(character=suggest(_mine))
+    async def switch(self, interaction: discord.Interaction, character: str) -> None:
+        """Choose which of your characters you play"""
+        await self.play(interaction, lambda table: roster.switch(table, character))
+
+    @character.command()
+    @app_commands.describe(
+        character="Whose; otherwise your own",
+        name="A new name",
+        pronouns="Such as she/her. A lone - clears any of these",
+        description="What everyone can see",
+        notes="For you and the GMs",
+        inventory="What they carry",
+        portrait="A picture",
+        clear_portrait="Remove the picture",
+    )
+    @app_commands.autocomplete(character=suggest(controlled))
+    async def edit(
+        self,
+        interaction: discord.Interaction,
+        character: str | None = None,
+        name: str | None = None,
+        pronouns: str | None = None,
+        description: str | None = None,
+        notes: str | None = None,
+        inventory: str | None = None,
+        portrait: discord.Attachment | None = None,
+        clear_portrait: bool = False,
+    ) -> None:
+        """Change a name, portrait or text; with no options, in a form"""
+        given = {"name": name, "pronouns": pronouns, "description": description, "notes": notes, "inventory": inventory}
+        texts = {key: text for key, text in given.items() if text is not None}
+        digest, pictures = "" if clear_portrait else None, {}
+        if portrait:
+            await self.bot.desk.read(interaction, lambda table: roster.own(table, sheets.find_any(table, character)))
+            if portrait.size > portraits.UPLOAD_LIMIT:
+                raise Refusal(f"That picture is over {portraits.UPLOAD_LIMIT // 2**20} MB. Send a smaller one.")
+            digest, data = await asyncio.to_thread(portraits.shrink, await portrait.read())
+            pictures[digest] = data
+
+        def command(table: Table) -> None:
+            who = sheets.find_any(table, character)
+            if texts or digest is not None:
+                roster.edit(table, who, texts, digest)
+            else:
+                roster.edit_form(table, who)
+
+        await self.bot.desk.play(interaction, command, pictures=pictures)
+
+    @handles("edit")
+    async def edited(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: roster.edit(table, table.cast.get(int(click.args[0])), click.typed))
+
+    @character.command()
+    @app_commands.describe(character="Who retires")
+    @app_commands.autocomplete(character=suggest(controlled))
+    async def retire(self, interaction: discord.Interaction, character: str) -> None:
+        """Take a character out of play"""
+        await self.play(interaction, lambda table: roster.retire(table, character))
+
+    @app_commands.command()
+    @app_commands.describe(character="Whose; otherwise your own", share="Show it to the channel")
+    @app_commands.autocomplete(character=suggest(characters))
+    async def sheet(self, interaction: discord.Interaction, character: str | None = None, share: bool = False) -> None:
+        """Show a character sheet"""
+        await self.play(interaction, lambda table: sheets.show(table, sheets.find_any(table, character), public=share))
+
+    @handles("sheet")
+    async def sheet_page(self, interaction: discord.Interaction, click: Click) -> None:
+        who, page, *_ = map(int, [*click.args, "0"])
+        await self.play(
+            interaction, lambda table: sheets.show(table, table.cast.get(who) if who else table.cast.actor(), page)
+        )
+
+    @app_commands.command()
+    @app_commands.describe(
+        skill="The skill, element or value to test",
+        dc="The number to reach",
+        using="What helps: a style, a skill that gives advantage",
+        difficulty="How hard it is, in games that grade it",
+        against="Who opposes it",
+        against_skill="The skill that they oppose it with",
+    )
+    @app_commands.autocomplete(
+        skill=suggest(_skills),
+        using=suggest(_for_check("using")),
+        difficulty=suggest(_for_check("difficulty")),
+        against=suggest(characters),
+        against_skill=suggest(_opposing_skills),
+    )
+    @acting
+    async def check(
+        self,
+        interaction: discord.Interaction,
+        skill: str,
+        dc: app_commands.Range[int, -1000, 1000] | None = None,
+        using: str | None = None,
+        difficulty: str | None = None,
+        against: str | None = None,
+        against_skill: str | None = None,
+        say: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        """Make a check under this game's rules"""
+        await self.act(interaction, Check(skill, dc, using, difficulty, against, against_skill), say, as_)

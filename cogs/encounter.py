@@ -1,0 +1,120 @@
+"""The GM's commands for encounters and NPCs."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.cog import Cog, Filled, characters, combatants, suggest
+from bot.controls import Click, handles
+from rulesets.core import clicks, encounters, npcs, status
+from rulesets.core.table import Table
+
+
+def _free(table: Table, filled: Filled) -> list[str]:
+    return [heading.name for heading in table.cast.headings() if not heading.encounter]
+
+
+def _removable(table: Table, filled: Filled) -> list[str]:
+    return (combatants if table.fighting else characters)(table, filled)
+
+
+def _walk_ons(table: Table, filled: Filled) -> list[str]:
+    return [heading.name for heading in table.cast.headings() if heading.walk_on]
+
+
+class Encounter(Cog):
+    encounter = app_commands.Group(name="encounter", description="Run a fight in this channel")
+    npc = app_commands.Group(name="npc", description="The GM's characters")
+
+    @encounter.command()
+    @app_commands.describe(party="Bring every player's character who is free (the default), or only those added")
+    async def start(self, interaction: discord.Interaction, party: bool = True) -> None:
+        """Roll initiative and begin (GM)"""
+        await self.play(interaction, lambda table: encounters.start(table, party))
+
+    @encounter.command()
+    @app_commands.describe(character="A player's character or a saved NPC")
+    @app_commands.autocomplete(character=suggest(_free))
+    async def add(self, interaction: discord.Interaction, character: str) -> None:
+        """Bring someone into the encounter (GM)"""
+        await self.play(interaction, lambda table: encounters.add(table, character))
+
+    @encounter.command()
+    @app_commands.describe(character="Who leaves")
+    @app_commands.autocomplete(character=suggest(_removable))
+    async def remove(self, interaction: discord.Interaction, character: str) -> None:
+        """Take someone out of the encounter (GM)"""
+        await self.play(interaction, lambda table: encounters.remove(table, character))
+
+    @encounter.command(name="next")
+    @app_commands.describe(character="Skip only this one, where several are awaited")
+    @app_commands.autocomplete(character=suggest(combatants))
+    async def skip(self, interaction: discord.Interaction, character: str | None = None) -> None:
+        """End the open turn; open questions take their defaults (GM)"""
+        await self.play(interaction, lambda table: encounters.skip(table, character))
+
+    @encounter.command()
+    async def order(self, interaction: discord.Interaction) -> None:
+        """Post the turn order"""
+        await self.play(interaction, status.show_order)
+
+    @encounter.command()
+    @app_commands.describe(
+        name="The condition, such as Prone",
+        character="Who has it",
+        rounds="How many rounds or turns it lasts, this round included; 0 ends it now",
+        ends="End it at the start or the end of a turn instead",
+        whose="Whose turn; otherwise their own",
+    )
+    @app_commands.autocomplete(character=suggest(combatants), whose=suggest(combatants))
+    async def effect(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        character: str,
+        rounds: int | None = None,
+        ends: Literal["start", "end"] | None = None,
+        whose: str | None = None,
+    ) -> None:
+        """Give someone a condition that ends by itself (GM)"""
+        await self.play(interaction, lambda table: encounters.start_effect(table, name, character, rounds, ends, whose))
+
+    @encounter.command()
+    async def end(self, interaction: discord.Interaction) -> None:
+        """End the encounter (GM)"""
+        await self.play(interaction, encounters.end)
+
+    @handles("conclude")
+    async def conclude(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: clicks.conclude(table, int(click.args[0]), click.args[1] == "end"))
+
+    @npc.command(name="add")
+    @app_commands.describe(
+        name="Their name",
+        stats="Values that differ from the usual, such as: HP 30, AC 14",
+        count="Make a numbered group",
+        hidden="Keep their numbers from the players",
+    )
+    async def add_npc(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        stats: str | None = None,
+        count: int = 1,
+        hidden: bool | None = None,
+    ) -> None:
+        """Add an enemy to this channel's encounter (GM)"""
+        await self.play(interaction, lambda table: npcs.add(table, name, count, hidden, stats))
+
+    @npc.command()
+    @app_commands.describe(name="An NPC in an encounter")
+    @app_commands.autocomplete(name=suggest(_walk_ons))
+    async def save(self, interaction: discord.Interaction, name: str) -> None:
+        """Keep an NPC for later encounters (GM)"""
+        await self.play(interaction, lambda table: npcs.save(table, name))
+
+    @npc.command(name="list")
+    async def list_npcs(self, interaction: discord.Interaction) -> None:
+        """List this game's NPCs (GM)"""
+        await self.play(interaction, npcs.show_all)

@@ -1,0 +1,83 @@
+"""Taking a turn and answering questions, by command or by button."""
+
+import discord
+from discord import app_commands
+
+from bot.cog import Cog, on_turn
+from bot.controls import Click, handles
+from bot.desk import origin_of
+from rulesets.core import actions, clicks, games, status
+from rulesets.core.ruleset import Hold, Pass
+
+
+class Turns(Cog):
+    @app_commands.command(name="status")
+    async def show_status(self, interaction: discord.Interaction) -> None:
+        """See who is awaited, with fresh buttons; outside a game, every game that waits on you"""
+        desk = self.bot.desk
+        async with self.bot.store.open(desk.server_of(interaction)) as server:
+            table = await desk.lay(server, origin_of(interaction))
+            if not table.has_game:
+                await server.load(*(game.id for game in games.stored(server.shelves) if not game.ended))
+            done = await desk.commit(server, table, status.show if table.has_game else status.show_everywhere)
+        await desk.show(interaction, done)
+
+    @app_commands.command(name="pass")
+    @on_turn
+    async def pass_turn(
+        self, interaction: discord.Interaction, say: str | None = None, as_: str | None = None, queue: bool = False
+    ) -> None:
+        """End your turn"""
+        await self.act(interaction, Pass(), say, as_, queue)
+
+    @app_commands.command()
+    @app_commands.describe(trigger="What you are waiting for")
+    @on_turn
+    async def hold(
+        self,
+        interaction: discord.Interaction,
+        trigger: str,
+        say: str | None = None,
+        as_: str | None = None,
+        queue: bool = False,
+    ) -> None:
+        """Keep your turn for later in this round"""
+        await self.act(interaction, Hold(trigger), say, as_, queue)
+
+    @handles("narrated")
+    async def narrated(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: actions.submit_narrated(table, click.typed["say"]))
+
+    @handles("answer")
+    async def answer(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: clicks.answer(table, click.args[0], click.args[1], click.typed))
+
+    @handles("always")
+    async def always(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: clicks.always(table, int(click.args[0]), click.args[1]))
+
+    @handles("questions")
+    async def questions(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: clicks.questions(table, *map(int, click.args)))
+
+    @handles("pass")
+    async def pass_button(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: clicks.pass_turn(table, click.args[0], int(click.args[1])))
+
+    @handles("hold")
+    async def hold_button(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: clicks.hold(table, click.args[0], click.typed))
+
+    @handles("act")
+    async def act_button(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: clicks.open_menu(table, click.args[0]))
+
+    @handles("menu")
+    async def menu(self, interaction: discord.Interaction, click: Click) -> None:
+        turn, done, *picks = click.args
+        await self.play(interaction, lambda table: clicks.walk_menu(table, int(turn), int(done), picks, click.typed))
+
+    @handles("narrate")
+    async def narrate(self, interaction: discord.Interaction, click: Click) -> None:
+        turn, done, *picks = click.args
+        await self.play(interaction, lambda table: clicks.narrate(table, int(turn), int(done), picks, click.typed))

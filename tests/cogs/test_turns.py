@@ -1,0 +1,96 @@
+"""Turns and questions, through commands and buttons."""
+
+
+async def test_a_result_and_the_next_ping_are_one_call(fight):
+    shown = await fight('dice: 3\nann: /strike target:ogre say:"She lunges."')
+    assert shown.text.splitlines()[:4] == [
+        "**Kya** strikes at **Ogre**",
+        "> She lunges.",
+        "3 + 1 against 4. **Hit.**",
+        "**Ogre** is hurt. Hearts 9 → 8",
+    ]
+    assert "@bo, Bo is up. Round 1" in shown
+    assert (shown.calls, shown.pinged, shown.private) == (1, ["bo"], False)
+
+
+async def test_acting_out_of_turn_names_whose_turn_it_is(fight):
+    assert "It is Kya's turn" in await fight.refused("bo: /strike target:Ogre")
+
+
+async def test_only_the_player_or_a_gm_acts_for_a_character(fight):
+    assert "Only @ann or a GM" in await fight.refused("bo: /pass as:Kya")
+    assert "Only @ann or a GM" in await fight.refused("bo: click Pass")
+    assert "Kya passes" in await fight("gm: /pass as:Kya")
+
+
+async def test_a_question_outlives_a_week_and_a_restart_and_is_answered_once(fight):
+    asked = await fight("ann: /pass\nbo: /pass\ndice: 6\ngm: /strike target:Kya")
+    assert asked.pinged == ["ann"]
+    await fight("wait: 7 days\nrestart:")
+    assert "for @ann" in await fight.refused("bo: click Spend Luck")
+    answered = await fight("ann: click Spend Luck")
+    assert "Luck 2 → 1" in answered
+    assert answered.pinged == ["cy"]
+    assert "settled" in await fight.refused("ann: click Spend Luck")
+
+
+async def test_the_act_button_leads_to_a_public_action_with_its_narration(fight):
+    assert (await fight("ann: click Act")).private
+    await fight('ann: click Add narration\nann: fill say:"A feint, then a cut."\ndice: 1')
+    shown = await fight("ann: click Ogre")
+    assert "> A feint, then a cut." in shown.public
+    assert "moved on" in await fight.refused("ann: click Ogre")
+
+
+async def test_three_dots_open_a_form_that_outlives_a_restart(fight):
+    await fight("ann: /strike target:Ogre say:...\nrestart:\ndice: 1")
+    shown = await fight(r'ann: fill say:"One.\nTwo."')
+    assert "> One.\n> Two.\n1 + 1 against 4" in shown
+
+
+async def test_a_form_is_not_opened_for_an_action_that_would_be_refused(fight):
+    assert "It is Kya's turn" in await fight.refused("bo: /strike target:Ogre say:...")
+
+
+async def test_a_held_turn_is_used_later_in_the_round(fight):
+    assert "Bo is up" in await fight('ann: click Hold\nann: fill trigger:"the ogre moves"')
+    shown = await fight("dice: 1\nann: /strike target:Ogre")
+    assert "Miss" in shown
+    assert "Bo is up" in shown
+    await fight.refused("ann: /strike target:Ogre")
+
+
+async def test_a_held_turn_lapses_with_the_round(fight):
+    shown = await fight("ann: /hold trigger:dawn\nbo: /pass\ngm: /pass\ncy: /pass")
+    assert "Kya's held turn lapses" in shown
+    assert "Round 2" in shown
+
+
+async def test_the_gm_is_asked_to_end_a_decided_fight(fight):
+    shown = await fight("gm: /gm set character:Ogre field:Hearts value:1\ndice: 6\nann: /strike target:Ogre")
+    assert shown.pinged == ["gm"]
+    await fight.refused("ann: click End encounter")
+    assert "The encounter ends after 1 round" in await fight("gm: click End encounter")
+    assert "no character called" in await fight.refused("gm: /sheet character:Ogre")
+
+
+async def test_the_gm_can_keep_a_decided_fight_going(fight):
+    await fight("gm: /gm set character:Ogre field:Hearts value:1\ndice: 6\nann: /strike target:Ogre")
+    assert "Bo is up" in await fight("gm: click Keep going")
+
+
+async def test_status_shows_who_is_awaited_with_fresh_buttons(fight):
+    shown = await fight("ann: /status")
+    assert "Waiting for @ann since Thu 01 Jan" in shown
+    assert "Kya passes" in (await fight("ann: click Pass")).public.replace("**", "")
+
+
+async def test_outside_a_game_status_lists_the_games_that_wait_on_the_asker(fight):
+    assert "Tiny in #table has waited for you" in await fight("ann in lounge: /status")
+    assert "No game in this server is waiting" in await fight("bo in lounge: /status")
+
+
+async def test_suggestions_follow_what_is_typed(fight):
+    assert (await fight("ann: suggest /strike target:OG")).text == "Ogre"
+    assert (await fight("ann: suggest /pass as:")).text == "Kya"
+    assert (await fight("ann in lounge: suggest /pass as:")).text == ""

@@ -1,0 +1,55 @@
+"""The creation wizard."""
+
+import pytest
+
+
+@pytest.fixture
+async def started(chat):
+    await chat("gm: /game start ruleset:tiny\ndice: 3\nann: /character create name:Kya")
+    return chat
+
+
+async def test_it_is_private_until_the_character_is_finished(started):
+    for line in ("click Speed", "pick Climbing, Riddles", "click Fill in", "fill motto:Never"):
+        assert (await started(f"ann: {line}")).private
+    assert "Gift: Speed" in started.stage.last
+    shown = await started("ann: click Finish")
+    assert not shown.private
+    assert all(part in shown for part in ("Speed 1", "Luck 3", "Climbing", "Riddles", "Motto Never"))
+
+
+async def test_it_resumes_after_days_and_a_restart(started):
+    await started("ann: click Speed\nwait: 9 days\nrestart:")
+    assert "Next: Motto" in await started("ann: pick Climbing, Cooking")
+    assert "Knacks: Climbing, Cooking" in await started("ann: /character create name:Kya")
+
+
+async def test_going_back_or_starting_over_keeps_the_dice(started):
+    await started("dice: 1 1 1\nann: click Speed")
+    assert "Next: Gift" in await started("ann: click Back")
+    assert "Luck: 3" in await started("ann: click Might\nann: click Start over")
+    assert "Luck: 3" in await started("ann: /character create name:Other")
+
+
+async def test_choose_the_rest_keeps_the_choices_made(started):
+    shown = await started("ann: click Speed\nann: click Choose the rest\nann: click Finish")
+    assert "Speed 1" in shown
+    assert "Motto Onward" in shown
+
+
+async def test_a_refused_form_keeps_what_was_typed(started):
+    long = "x" * 21
+    shown = await started(f"ann: click Speed\nann: pick Climbing, Cooking\nann: click Fill in\nann: fill motto:{long}")
+    assert "21 characters" in shown
+    assert long in await started("ann: click Fill in")
+
+
+async def test_an_older_screen_is_stale(started):
+    await started("ann: /character create name:Kya\nann: click Speed")
+    assert "out of date" in await started.refused("ann: click Might")
+
+
+async def test_its_dice_are_journalled(started):
+    async with started.simulator.bot.store.open(started.simulator.guild.id) as server:
+        [entry] = await server.entries(newest_first=True, limit=1)
+    assert (entry.dice, entry.text) == ("[[3,[3]]]", "")

@@ -10,7 +10,7 @@ from rulesets.core.state import SEAT, Character, Plan
 from rulesets.core.table import Table
 from rulesets.core.text import mention, plain, relative
 
-ASK = Option("ask", "Ask me")
+_NO_ORDER = "ask"
 _CANCEL = Option("cancel", "Cancel the queued action")
 
 
@@ -21,7 +21,8 @@ def topics(table: Table, who: Character) -> dict[str, type[Question]]:
 
 def choices(table: Table, who: Character, topic: str) -> list[Option]:
     found = topics(table, who)
-    return [ASK, *found[match(topic, found, "standing order")].orders(table, who)]
+    question = found[match(topic, found, "standing order")]
+    return [Option(_NO_ORDER, question.no_order), *question.orders(table, who)]
 
 
 def give(table: Table, who: Character, topic: str, typed: str) -> None:
@@ -35,7 +36,7 @@ def give(table: Table, who: Character, topic: str, typed: str) -> None:
             typed, options, "order", lambda o: o.label
         )
         plan.orders.pop(topic, None)
-        if order is not ASK:
+        if order.value != _NO_ORDER:
             plan.orders[topic] = order.value
     show(table, who)
 
@@ -45,7 +46,7 @@ def show(table: Table, who: Character) -> None:
     table.whisper(f"{who.bold}'s standing orders answer the game's questions, so that nobody waits for you.")
     for topic in topics(table, who):
         options = choices(table, who, topic)
-        order = next((option for option in options if option.value == plan.orders.get(topic)), ASK)
+        order = next((option for option in options if option.value == plan.orders.get(topic)), options[0])
         table.whisper(f"**{topic}:** {plain(order.label)}")
         table.private.rows.append(Select(topic, route("order", who.id, topic), options[:25]))
     if not table.private.rows:

@@ -52,6 +52,8 @@ class Question(Struct, tag=True, omit_defaults=True):
     """Ping for it although it is not blocking."""
     topic: ClassVar[str] = ""
     """The name of the standing order that can answer it."""
+    no_order: ClassVar[str] = "Ask me"
+    """What `/orders` calls having none."""
 
     def text(self, table: Table, who: Any) -> str:
         """One line. It follows a mention and a comma."""

@@ -59,6 +59,12 @@ def subcommand(group: str, name: str) -> Callable[[Any], app_commands.Command[An
     return app_commands.command(name=f"{group}-{name}", extras={"group": group, "name": name})
 
 
+def anywhere(command: C) -> C:
+    """Offer a command in DMs and as a user-installed app, as well as in servers."""
+    app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)
+    return app_commands.allowed_installs(guilds=True, users=True)(command)
+
+
 def choices(options: Iterable[Option | str], typed: str) -> list[app_commands.Choice[str]]:
     """Up to 25 of the options that contain what was typed, those that start with it first."""
     wanted = fold(typed)

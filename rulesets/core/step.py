@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from rulesets.core import flow, pace, undo, waits
+from rulesets.core import flow, macros, pace, undo, waits
 from rulesets.core.encounters import FOUGHT
 from rulesets.core.records import Changes, Kind
 from rulesets.core.state import GAME
@@ -45,7 +45,7 @@ def run(table: Table, command: Callable[[Table], R]) -> Outcome[R]:
 
 
 def undoable_kinds(table: Table) -> dict[str, Kind[Any]]:
-    kinds: list[Kind[Any]] = [GAME, FOUGHT, *table.rules.kinds]
+    kinds: list[Kind[Any]] = [GAME, FOUGHT, macros.SHARED, *table.rules.kinds]
     return {kind.name: kind for kind in kinds}
 
 

@@ -1,0 +1,129 @@
+"""The chances of a roll or a check."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+import discord
+from discord import app_commands
+
+from bot.cog import Cog, anywhere, controlled, suggest
+from bot.reply import Reply
+from cogs.dice import chart
+from cogs.dice.rolling import suggested_rolls
+from rulesets.core import rolls
+from rulesets.core.chance import Chance
+from rulesets.core.dice import odds
+from rulesets.core.dice.tree import Part, Test, Values, known
+from rulesets.core.post import File, Post
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Chances, Check
+from rulesets.core.table import Table
+from rulesets.core.text import plain, unmarked
+
+SECONDS = 1.2
+LISTED = 21
+Question = tuple[Part, Values] | Chances
+
+
+def _ask(table: Table, typed: str, target: int | None, named: str | None, share: bool) -> Question:
+    who = rolls.roller(table, named)
+    if who and who.hidden and (share or not table.is_gm):
+        raise Refusal(f"{who.bold}'s numbers are hidden, so their odds are for a GM alone. Leave `share` out.")
+    wanted = rolls.read(table, typed, who)
+    if isinstance(wanted, str):
+        assert who is not None
+        return table.rules.chances(table, who, Check(wanted, target if "dc" in table.rules.check_options else None))
+    if len(wanted.parts) > 1:
+        raise Refusal("`/odds` takes one roll at a time. Leave out the `;` and what follows it.")
+    return wanted.parts[0], rolls.values_for(table, who, typed)
+
+
+def _percent(chance: float) -> str:
+    if 0 < chance < 0.00005:
+        return "under 0.01%"
+    return "over 99.99%" if 0.99995 <= chance < 1 - 1e-12 else f"{chance * 100:.2f}".rstrip("0").rstrip(".") + "%"
+
+
+def _report(title: str, found: odds.Odds, hits: Callable[[int], bool] | None, lines: list[str]) -> Post:
+    spread = dict(sorted(found.spread.items()))
+    mean = sum(value * chance for value, chance in spread.items())
+    basis = "exact"
+    if found.samples:
+        basis = (
+            f"an **estimate** from {found.samples:,} rolls, good to about {_percent(found.samples**-0.5)} either way"
+        )
+    unit = " successes" if found.counts else ""
+    told = [f"Odds of **{title}** ({basis})", *lines, f"Mean **{round(mean, 2):,.10g}**{unit}"]
+    if len(spread) <= LISTED:
+        told.append("-# " + " · ".join(f"{value}: {_percent(chance)}" for value, chance in spread.items()))
+    about = f"Bar chart of the chance of each result of {unmarked(title)}"
+    return Post(told, files=[File("odds.png", partial(chart.draw, spread, hits), about)])
+
+
+def _reach(found: odds.Odds, target: int) -> str:
+    chance = sum(p for value, p in found.spread.items() if value >= target)
+    return f"Chance of {target:,} or more: **{_percent(chance)}**"
+
+
+def _of_check(chances: Chances, target: int | None) -> Post:
+    cases = sum(chances.weights.values())
+    found = odds.Odds({value: weight / cases for value, weight in chances.weights.items() if weight})
+    lines = list(chances.notes)
+    hits: Callable[[int], bool] | None = None if target is None else Test(">=", target)
+    if chances.hits is not None:
+        lines.insert(0, f"Chance of success: **{_percent(sum(found.spread.get(hit, 0) for hit in chances.hits))}**")
+        hits = chances.hits.__contains__
+    elif target is not None:
+        lines.insert(0, _reach(found, target))
+    return _report(plain(unmarked(chances.title)), found, hits, lines)
+
+
+def _of_roll(typed: str, part: Part, values: Values, target: int | None, seed: int) -> Post:
+    started = time.monotonic()
+    found = odds.work_out(part, values, Chance(Random(seed)), lambda: (time.monotonic() - started) / SECONDS)
+    lines, hits = [], None
+    if found.success is not None and part.target is not None:
+        lines.append(f"Chance that the total passes the test: **{_percent(found.success)}**")
+        hits = None if (number := known(part.target, values)) is None else Test(part.sign, number)
+    if target is not None or (found.counts and hits is None):
+        hits = Test(">=", 1 if target is None else target)
+        lines.append(_reach(found, hits.target))
+    if part.repeats > 1:
+        lines.append(f"These are for one of the {part.repeats} rolls.")
+    return _report(plain(typed), found, hits, lines)
+
+
+class Odds(Cog):
+    async def cog_load(self) -> None:
+        # More at once would only share the processor, and would fill the threads that other commands need.
+        self.working = asyncio.Semaphore(2)
+
+    @app_commands.command()
+    @anywhere
+    @app_commands.describe(
+        dice="A roll, a macro or a skill",
+        target="The total or DC to reach",
+        share="Show it to the channel",
+        as_="Read this character's sheet",
+    )
+    @app_commands.rename(as_="as")
+    @app_commands.autocomplete(dice=suggest(suggested_rolls), as_=suggest(controlled))
+    async def odds(
+        self,
+        interaction: discord.Interaction,
+        dice: str,
+        target: int | None = None,
+        share: bool = False,
+        as_: str | None = None,
+    ) -> None:
+        """See the chances of a roll or a check"""
+        question = await self.bot.desk.read(interaction, lambda table: _ask(table, dice, target, as_, share))
+        if isinstance(question, Chances):
+            post = _of_check(question, target)
+        else:
+            async with self.working:
+                post = await asyncio.to_thread(_of_roll, dice, *question, target, interaction.id)
+        await Reply.to(interaction).post(post, private=not share)

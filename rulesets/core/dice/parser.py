@@ -1,0 +1,341 @@
+"""Reading a typed roll. Whatever could mean two things is refused, with the spot marked."""
+
+import re
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rulesets.core.dice import modifiers, tree
+from rulesets.core.dice.modifiers import SIGN, SIGNS
+from rulesets.core.dice.scanner import Scanner, visible
+from rulesets.core.dice.tree import (
+    Bracketed,
+    Chain,
+    Keep,
+    Labelled,
+    Negative,
+    Node,
+    Number,
+    Part,
+    Pool,
+    Roll,
+    SheetValue,
+)
+from rulesets.core.names import fold
+from rulesets.core.refusal import Refusal
+from rulesets.core.text import echo, one_line
+
+Macros = tuple[tuple[str, str], ...]
+"""Names and their rolls. Of two with one name, the later counts."""
+
+EXPANDED = 2000
+"""Characters in a roll with its macros written out."""
+
+_REPEAT = re.compile(r" ?(\d+)(?: ?x ?| (?=[\d(]|(?!d ?[\d%(\[]|df\b|x\b)[^\W\d]))")
+_NUMBER = re.compile(r" ?(\d+)")
+_DIE = re.compile(r" ?d ?(?:(\d+)|(%)|(f)(?![a-z]{3})|(?=[(\[]))")
+_SIGNED = re.compile(r" ?([-+])")
+_PRODUCT = re.compile(r" ?([*/])")
+_OPEN, _CLOSE = re.compile(r" ?\("), re.compile(r" ?\)")
+_SQUARE = re.compile(r" ?\[([^\[\]]*)\]")
+_COMPARE = re.compile(rf" ?({SIGN})")
+_EDGE = re.compile(r" ?(adv(?:antage)?|dis(?:adv(?:antage)?)?)\b")
+_END = re.compile(r" ?(?:$|;[; ]*)")
+_MARKED = re.compile(r" ?#| !")
+_NEXT_PART = re.compile(r";(?= ?(?:[-+(\[]|\d+ ?x|(?:\d+ )?\d* ?d[\d%f(\[]|$))")
+_WORD = r"[^\s\-+*/()\[\]<>=≤≥;#!,]+"
+_NAME = re.compile(rf" ?(?![\d.]){_WORD}")
+_MORE_NAME = re.compile(rf"(?: |-(?!d?\d)){_WORD}")
+_TIMES = re.compile(r" ?x ?[\d(]")
+_LOOSE_ROLL = re.compile(r"\d+(?!\w)|\(? ?\d*d[\d%]|\( ?\d+ ?[-+*/)]|[)\]\[%^&|,.]")
+_ROLL_IN_COMMENT = re.compile(
+    r"(?:[+*]|(?<!\w)[-/]) ?[\d\[(]|[-+] ?\d*d[\d%]|(?<!\w)\d*d\d+|\b(?:adv|dis|(?:dis)?advantage)\b"
+)
+
+
+def parse(typed: str, macros: Macros = ()) -> Roll:
+    if len(typed) > 4 * tree.CHARACTERS or len(text := one_line(visible(typed))) > tree.CHARACTERS:
+        raise Refusal(f"The limit is {tree.CHARACTERS} characters in a roll, and that has {len(typed):,}.")
+    return _parse(text, macros)
+
+
+@lru_cache(maxsize=512)
+def _parse(text: str, macros: Macros) -> Roll:
+    reading = _Reading({fold(name): (name, body) for name, body in macros})
+    parts = _Parser(text, reading).parts()
+    if sum(part.repeats for part in parts) > tree.REPEATS:
+        raise Refusal(f"The limit is {tree.REPEATS} repeats, or rolls between semicolons, at once.")
+    if sum(part.repeats * _fixed_dice(part.node) for part in parts) > tree.DICE:
+        raise Refusal(tree.TOO_MANY_DICE)
+    return Roll(tuple(parts), tuple(dict.fromkeys(reading.notes))[:3])
+
+
+def _fixed_dice(node: Node) -> int:
+    if isinstance(node, Pool):
+        return node.count.value if isinstance(node.count, Number) else 0
+    if isinstance(node, Chain):
+        return _fixed_dice(node.first) + sum(_fixed_dice(term) for _, term in node.rest)
+    return 0 if isinstance(node, Number | SheetValue) else _fixed_dice(node.inner)
+
+
+def _is_plain(node: Node) -> bool:
+    return isinstance(node, Pool) and isinstance(node.count, Number) and isinstance(node.sides, Number)
+
+
+def _with_edge(node: Node, highest: bool, changed: list[Pool]) -> Node:
+    """The roll with each lone d20 rolled twice."""
+    if isinstance(node, Pool) and node.sides == Number(20):
+        changed.append(node)
+        spelling = node.spelling + ("kh1" if highest else "kl1")
+        return replace(node, count=Number(2), spelling=spelling, modifiers=(*node.modifiers, Keep(1, highest, False)))
+    if isinstance(node, Chain):
+        first = _with_edge(node.first, highest, changed)
+        return Chain(first, tuple((sign, _with_edge(term, highest, changed)) for sign, term in node.rest))
+    if isinstance(node, Negative | Bracketed | Labelled):
+        return replace(node, inner=_with_edge(node.inner, highest, changed))
+    return node
+
+
+def _edged(part: Part, highest: bool) -> Part | None:
+    changed: list[Pool] = []
+    node = _with_edge(part.node, highest, changed)
+    lone = len(changed) == 1 and changed[0].count == Number(1)
+    return (
+        replace(part, node=node)
+        if lone and all(isinstance(m, tree.Reroll | tree.Clamp) for m in changed[0].modifiers)
+        else None
+    )
+
+
+class _Reading:
+    """What a roll and the macros inside it share."""
+
+    def __init__(self, macros: dict[str, tuple[str, str]]) -> None:
+        self.macros = macros
+        self.inside: list[str] = []
+        self.notes: list[str] = []
+        self.length = self.depth = 0
+
+
+class _Parser(Scanner):
+    def __init__(self, typed: str, reading: _Reading) -> None:
+        super().__init__(typed)
+        self.reading = reading
+        reading.length += len(typed)
+
+    def parts(self) -> list[Part]:
+        parts = self._part()
+        while self.at < len(self.text):
+            parts += self._part()
+        return parts
+
+    def _part(self) -> list[Part]:
+        start, repeats = self.at, 1
+        if found := self.take(_REPEAT):
+            repeats = int(found[1])
+            if not 1 <= repeats <= tree.REPEATS:
+                self.fail(f"The limit is {tree.REPEATS} repeats, and the least is 1. To multiply, use `*`.", start)
+        macro = self._macro()
+        if macro and len(macro) > 1:
+            parts = macro
+            if self.sees(_SIGNED) or self.sees(_PRODUCT) or self.sees(_COMPARE):
+                self.fail("That macro holds several rolls, so it is unclear which this belongs to. Type it out.")
+        else:
+            node = self._sum(self._spliced(macro[0].node) if macro else None)
+            parts = [replace(macro[0], node=node) if macro else Part(node)]
+        parts = self._edge(parts)
+        if len(parts) == 1 and (sign := self.take(_COMPARE)):
+            parts = self._edge([self._compared(parts[0], SIGNS.get(sign[1], sign[1]), sign.start())])
+        if found and not any(isinstance(part.node, Pool) or _fixed_dice(part.node) for part in parts):
+            self.fail("There are no dice to repeat. To multiply, use `*`; to add, `+`.", start)
+        if comment := self._comment():
+            parts[-1] = replace(parts[-1], comment=" ".join(filter(None, [parts[-1].comment, comment])))
+        return [replace(part, repeats=part.repeats * repeats) for part in parts] if found else parts
+
+    def _compared(self, part: Part, sign: str, at: int) -> Part:
+        if part.target is not None:
+            self.fail("A roll takes one comparison.", at)
+        target = self._sum()
+        first = target.first if isinstance(target, Chain) else None
+        if isinstance(first, Number) and _is_plain(part.node) and replace(part, sign=sign, target=first).counted(None):
+            self.fail(
+                f"To count dice and then add, type `cs{sign}{first.value}`. To test the total, "
+                "put the dice in brackets.",
+                at,
+            )
+        return replace(part, sign=sign, target=target)
+
+    def _edge(self, parts: list[Part]) -> list[Part]:
+        if not (found := self.take(_EDGE)):
+            return parts
+        edged = [_edged(part, found[1][0] == "a") for part in parts]
+        if not any(edged):
+            self.fail(f"`{found[1][:3]}` needs a roll with one plain d20. For other dice, use `2d6kh1`.", found.start())
+        parts = [new or old for new, old in zip(edged, parts, strict=True)]
+        if len(parts) == 1 and parts[0].target is None and self.sees(_SIGNED):
+            parts = [replace(parts[0], node=self._sum(parts[0].node))]
+        return parts
+
+    def _comment(self) -> str:
+        if self.take(_END):
+            return ""
+        marked = self.take(_MARKED)
+        if not marked:
+            self._need_words()
+        end = _NEXT_PART.search(self.text, self.at)
+        stop = end.start() if end else len(self.text)
+        if not marked:
+            stop = self.text.find(";", self.at, stop) % (stop + 1)
+            words = self.text.find("#", self.at, stop) % (stop + 1)
+            if loose := _ROLL_IN_COMMENT.search(self.text, self.at, words):
+                self.fail(
+                    "This looks like part of the roll, but it follows words. Move it before them, "
+                    "make the words a label such as `1d6[fire]+2`, or start the comment with `#`.",
+                    loose.start(),
+                )
+        comment = self.typed[self.at : stop].strip()
+        self.at = stop
+        self.take(_END)
+        return comment
+
+    def _need_words(self) -> None:
+        """What is left after the roll must be plainly a comment."""
+        if self.sees(_TIMES):
+            self.fail(
+                "`x` before a number could mean two things. Type `*2` to multiply, or `!2` after dice to explode."
+            )
+        if self.sees(_CLOSE):
+            self.fail("This bracket was never opened.")
+        if self.sees(_COMPARE) or self.sees(_EDGE) or self.sees(_SIGNED) or self.sees(_PRODUCT):
+            self.fail("A roll takes one comparison and one `adv` or `dis`, after its arithmetic.")
+        if self.text[self.at] in ".,":
+            self.fail("Use whole numbers with no separators, and `;` between rolls. For a half, type `/2`.")
+        if self.text[self.at] != " ":
+            self.fail(
+                f"{echo(self.typed[self.at :].split()[0])} is not a modifier that fits here. "
+                "Try one such as `k3`, `!` or `r1` after dice, or put a space before a comment."
+            )
+        self.at += 1
+        if self.sees(modifiers.SHAPED_LIKE_ONE) or self.sees(_LOOSE_ROLL):
+            self.fail(
+                "This is neither part of the roll nor plainly a comment. Put `+` or `;` before more dice, "
+                "a modifier right after its dice, or `#` before a comment."
+            )
+
+    def _sum(self, first: Node | None = None) -> Node:
+        node, rest = self._product(first), []
+        while found := self.take(_SIGNED):
+            rest.append((found[1], self._product()))
+        return Chain(node, tuple(rest)) if rest else node
+
+    def _product(self, first: Node | None = None) -> Node:
+        node, rest = first or self._term(), []
+        while found := self.take(_PRODUCT):
+            rest.append((found[1], self._term()))
+            if rest[-1] == ("/", Number(0)):
+                self.fail("That divides by zero. Divide by another number.", found.end())
+        return Chain(node, tuple(rest)) if rest else node
+
+    def _term(self) -> Node:
+        negative = False
+        while found := self.take(_SIGNED):
+            negative ^= found[1] == "-"
+        start = self.at
+        if macro := self._macro():
+            if len(macro) > 1 or macro[0].repeats > 1 or macro[0].target:
+                self.fail("That macro is more than one plain roll, so it can only come first.", start)
+            node = self._spliced(macro[0].node)
+        else:
+            count = self._atom()
+            node = self._labelled(self._pool(count, start))
+        return Negative(node) if negative else node
+
+    def _labelled(self, node: Node) -> Node:
+        if found := self.take(_SQUARE):
+            return Labelled(node, self.typed[found.start(1) : found.end(1)])
+        return node
+
+    def _atom(self) -> Node | None:
+        if found := self.take(_NUMBER):
+            if len(found[1]) > 18:
+                self.fail("The limit on a number is 18 digits.", found.start())
+            return Number(int(found[1]))
+        if found := self.take(_SQUARE):
+            return SheetValue(self.typed[found.start(1) : found.end(1)])
+        if found := self.take(_OPEN):
+            self._descend(found.start())
+            inner = self._sum()
+            if not self.take(_CLOSE):
+                self.fail("A `)` is missing here.")
+            self.reading.depth -= 1
+            return Bracketed(inner)
+        return None
+
+    def _descend(self, at: int) -> None:
+        self.reading.depth += 1
+        if self.reading.depth > tree.BRACKETS:
+            self.fail(f"The limit is {tree.BRACKETS} nested brackets or macros.", at)
+
+    def _pool(self, count: Node | None, start: int) -> Node:
+        found = self.take(_DIE)
+        if not found:
+            if count is None:
+                self.fail(
+                    "A number, dice such as `2d6` or a sheet value such as `[fire]` belongs here. "
+                    "A comment goes after the roll."
+                )
+            return count
+        digits, percent, fudge = found.groups()
+        sides = Number(int(digits) if digits else 100 if percent else 3) if any(found.groups()) else self._atom()
+        if sides is None:
+            self.fail("A `]` is missing after this.")
+        spelling = "d" + (str(int(digits)) if digits else percent or ("F" if fudge else "{}"))
+        pool = Pool(count or Number(1), sides, spelling, bool(fudge))
+        return self._checked(modifiers.read(self, pool, self.reading.notes), start)
+
+    def _checked(self, pool: Pool, start: int) -> Pool:
+        try:
+            tree.need_count(pool.count.value if isinstance(pool.count, Number) else 0)
+            if isinstance(pool.sides, Number):
+                pool.faces(pool.sides.value)
+        except Refusal as refusal:
+            self.fail(str(refusal), start)
+        return pool
+
+    def _spliced(self, node: Node) -> Node:
+        """A macro's roll as one term. If it is a lone group of dice, modifiers can follow it."""
+        if isinstance(node, Pool):
+            return self._labelled(self._checked(modifiers.read(self, node, self.reading.notes), self.at))
+        return self._labelled(Bracketed(node) if isinstance(node, Chain) else node)
+
+    def _macro(self) -> list[Part] | None:
+        """The rolls of the macro with the longest name that starts here."""
+        reading, start, best = self.reading, self.at, None
+        word = self.sees(_NAME) if reading.macros else None
+        while word and word.end() - start <= 100:
+            if (key := fold(self.typed[start : word.end()])) in reading.macros:
+                best = key, word.end()
+            word = _MORE_NAME.match(self.text, word.end())
+        if best is None:
+            return None
+        key, self.at = best
+        name, body = reading.macros[key]
+        if key in reading.inside:
+            raise Refusal(f"The macro {echo(name)} would use itself, in a loop. Change one of its steps.")
+        if reading.length + len(body) > EXPANDED:
+            raise Refusal(f"The limit is {EXPANDED:,} characters in a roll with its macros written out.")
+        self._descend(start)
+        reading.inside.append(key)
+        parts = _Parser(body, reading).parts()
+        reading.inside.pop()
+        reading.depth -= 1
+        return [*parts[:-1], replace(parts[-1], comment=parts[-1].comment or name)]
+
+
+def is_name(typed: str) -> bool:
+    """Whether a macro could be called this and never be taken for part of a roll."""
+    text = Scanner(typed).text
+    first = _NAME.match(text)
+    if first is None or _MORE_NAME.sub("", text[first.end() :]):
+        return False
+    return not (_DIE.match(fold(text)) or _EDGE.fullmatch(text) or fold(text) in ("d", "x"))

@@ -1,0 +1,74 @@
+"""Named rolls: each person's own in a server, and the GM's for a game."""
+
+from msgspec import Struct
+
+from rulesets.core import members
+from rulesets.core.dice.parser import Macros, is_name, parse
+from rulesets.core.names import fold, match
+from rulesets.core.records import Kind
+from rulesets.core.refusal import Refusal
+from rulesets.core.table import Table
+from rulesets.core.text import clean_name, echo, one_line, plain
+
+LIMIT = 100
+
+
+class Shared(Struct):
+    macros: dict[str, str] = {}
+
+
+SHARED = Kind("macros", Shared)
+
+
+def _shared(table: Table) -> dict[str, str]:
+    found = table.records.get(SHARED) if table.has_game else None
+    return found.macros if found else {}
+
+
+def usable(table: Table) -> Macros:
+    """The asker's own win over the game's."""
+    return (*_shared(table).items(), *members.of(table, table.user).macros.items())
+
+
+def _shelf(table: Table, shared: bool) -> dict[str, str]:
+    if shared:
+        table.need_gm()
+        return table.records.ensure(SHARED).macros
+    return table.records.ensure(members.MEMBER, table.user).macros
+
+
+def save(table: Table, typed_name: str, dice: str, shared: bool) -> None:
+    name, shelf = clean_name(typed_name, limit=40), _shelf(table, shared)
+    if not is_name(name):
+        raise Refusal(f"{echo(name)} could be taken for part of a roll. Use words, such as `sneak attack`.")
+    replaced = [shelf.pop(old) for old in list(shelf) if fold(old) == fold(name)]
+    if len(shelf) >= LIMIT:
+        raise Refusal(f"The limit is {LIMIT} macros. Remove one with `/macro delete`.")
+    shelf[name] = one_line(dice)
+    # A game's macro must work for everyone, so it cannot lean on the GM's own.
+    known = tuple(shelf.items()) if shared else usable(table)
+    parse(dice, known)
+    parse(name, known)
+    was = f" (it was {plain(replaced[0])})" if replaced else ""
+    saved = f"**{plain(name)}** is {plain(dice)}{was}. Type the name in `/roll`."
+    (table.tell if shared else table.whisper)(f"For everyone in this game, {saved}" if shared else saved)
+
+
+def delete(table: Table, typed_name: str, shared: bool) -> None:
+    shelf = _shelf(table, shared)
+    name = match(typed_name, shelf, "game macro" if shared else "macro of yours")
+    (table.tell if shared else table.whisper)(
+        f"The macro **{plain(name)}** is deleted. It was {plain(shelf.pop(name))}."
+    )
+
+
+def names(table: Table, shared: bool) -> list[str]:
+    return list(_shared(table) if shared else members.of(table, table.user).macros)
+
+
+def show(table: Table) -> None:
+    for title, shelf in (("Yours", members.of(table, table.user).macros), ("This game's", _shared(table))):
+        if shelf:
+            table.whisper(f"**{title}**", *(f"{plain(name)} · {plain(dice)}" for name, dice in shelf.items()))
+    if not table.private:
+        table.whisper("You have no macros here. Try `/macro save name:sword dice:1d20+5`.")

@@ -1,0 +1,114 @@
+"""The GM's commands for Bosses and mooks."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.cog import Cog, on_turn
+from bot.reply import Reply
+from cogs.wushu.suggestions import victims, wushu
+from rulesets.core import actions
+from rulesets.core.table import Table
+from rulesets.wushu import estimate, foes
+from rulesets.wushu.sheet import Boss, Mooks
+
+_HEALTH = "Otherwise the number of heroes"
+_HIDDEN = "Keep its numbers from the players"
+_ANOTHER = "Another hero, or the same one again"
+
+
+class WushuEnemies(Cog):
+    ruleset = "wushu"
+
+    boss = app_commands.Group(name="boss", description="Wushu: the GM's Bosses")
+    mooks = app_commands.Group(name="mooks", description="Wushu: the GM's mooks")
+
+    async def _bring(
+        self,
+        interaction: discord.Interaction,
+        name: str | None,
+        sheet: Callable[[Table], Boss | Mooks],
+        hidden: bool | None,
+    ) -> None:
+        await self.play(interaction, lambda table: foes.add(table, name, sheet(table), hidden))
+        scene = await self.bot.desk.read(interaction, estimate.copy)
+        await Reply.to(interaction).whisper(await asyncio.to_thread(estimate.report, scene))
+
+    @boss.command(name="add")
+    @app_commands.describe(
+        name="Its name",
+        initiative="1 to 5; otherwise 3",
+        health=_HEALTH,
+        dc="Combat DC, 1 to 5; otherwise 3",
+        actions="Action Points a round; otherwise the number of heroes",
+        attack_dc="What heroes defend against, if not its Combat DC",
+        hidden=_HIDDEN,
+    )
+    async def add_boss(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        initiative: int | None = None,
+        health: int | None = None,
+        dc: int | None = None,
+        actions: int | None = None,
+        attack_dc: int | None = None,
+        hidden: bool | None = None,
+    ) -> None:
+        """Add a Boss to this channel's encounter, and see the party's chance to win (GM)"""
+        await self._bring(
+            interaction, name, lambda table: foes.new_boss(table, initiative, health, dc, actions, attack_dc), hidden
+        )
+
+    @mooks.command(name="add")
+    @app_commands.describe(
+        health=_HEALTH,
+        dc="Combat DC, 1 to 3; otherwise 1",
+        threat="Hits a round if ignored; otherwise the number of heroes",
+        name="What they are called, such as Guards",
+        hidden=_HIDDEN,
+    )
+    async def add_mooks(
+        self,
+        interaction: discord.Interaction,
+        health: int | None = None,
+        dc: int | None = None,
+        threat: int | None = None,
+        name: str | None = None,
+        hidden: bool | None = None,
+    ) -> None:
+        """Add mooks to this channel's encounter, and see the party's chance to win (GM)"""
+        await self._bring(interaction, name, lambda table: foes.new_mooks(table, health, dc, threat), hidden)
+
+    @boss.command(name="act")
+    @app_commands.describe(
+        target="A hero, or Everyone",
+        action="Otherwise Harm",
+        target2=_ANOTHER,
+        target3=_ANOTHER,
+        times="Actions to spend on each target; otherwise 1",
+        end="End the turn, keeping any actions left for counters",
+        away="For Direct: away from the Boss, not at it",
+    )
+    @app_commands.autocomplete(target=wushu(victims), target2=wushu(victims), target3=wushu(victims))
+    @on_turn
+    async def boss_act(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        action: Literal["Harm", "Wound", "Hinder", "Control", "Direct"] = "Harm",
+        target2: str | None = None,
+        target3: str | None = None,
+        times: int = 1,
+        end: bool = False,
+        away: bool = False,
+        say: str | None = None,
+        as_: str | None = None,
+        queue: bool = False,
+    ) -> None:
+        """Spend a Boss's actions, on its turn or as a counter (GM)"""
+        act = foes.BossAct([name for name in (target, target2, target3) if name], action, times, end, away)
+        await self.play(interaction, lambda table: actions.submit(table, foes.acting_boss(table, as_), act, say, queue))

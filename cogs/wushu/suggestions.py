@@ -1,0 +1,110 @@
+"""What Wushu's options suggest as they are typed."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from discord import app_commands
+
+from bot.cog import Filled, Source, on_turn, suggest
+from rulesets.core.names import match
+from rulesets.core.post import Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.table import Table
+from rulesets.core.text import unmarked
+from rulesets.wushu import checks, downtime, foes, menu, pages, technique
+from rulesets.wushu.deeds import Deed
+from rulesets.wushu.sheet import PC, heroes, need_hero
+from rulesets.wushu.tables import SKILLS, TABLES, perk_of
+from rulesets.wushu.verbs import VERBS
+
+C = TypeVar("C")
+
+
+def wushu(source: Source) -> Any:
+    return suggest(source, "wushu")
+
+
+def _hero(table: Table, filled: Filled) -> PC:
+    actor = table.cast.actor(filled.get("as"))
+    need_hero(actor)
+    if not table.cast.can_see(actor):
+        raise Refusal("Only a GM sees a hidden character's skills.")
+    return actor
+
+
+def _also(table: Table, filled: Filled) -> list[str]:
+    """Completes the last name of a list."""
+    *named, _ = filled.get("also", "").split(",")
+    return [", ".join([*map(str.strip, named), skill]) for skill in technique.known_skills(_hero(table, filled).sheet)]
+
+
+def _styles(table: Table, filled: Filled) -> list[Option]:
+    return checks.styles(
+        _hero(table, filled).sheet, match(filled["skill"], SKILLS, "skill") if filled.get("skill") else ""
+    )
+
+
+def deed(verb: str, *, second_target: bool = False) -> Callable[[C], C]:
+    """Describe and complete the options that every hero's action has."""
+
+    def skills(table: Table, filled: Filled) -> Iterable[Option]:
+        so_far = Deed(
+            verb,
+            "",
+            filled.get("target"),
+            filled.get("target2"),
+            style=filled.get("style"),
+            perk=filled.get("perk"),
+            mook=bool(filled.get("mook")),
+            detail=filled.get("restore"),
+            companion=bool(filled.get("companion")),
+        )
+        return menu.skill_options(table, _hero(table, filled), so_far)
+
+    def targets(table: Table, filled: Filled) -> list[Option]:
+        actor = _hero(table, filled)
+        found = VERBS[verb].candidates(table, actor)
+        return [Option(who.name, who.name, menu.target_note(table, actor, verb, who)) for who in found]
+
+    def perks(table: Table, filled: Filled) -> list[Option]:
+        hero = _hero(table, filled).sheet
+        ready = technique.ready_perks(hero, verb)
+        return [Option(perk, perk, f"{hero.uses(perk)} left · {perk_of(perk).text}") for perk in ready]
+
+    def decorate(command: C) -> C:
+        options: dict[str, tuple[str, Source]] = {
+            "skill": ("The skill to roll", skills),
+            "target": ("Who; leave it out when there is only one choice", targets),
+            "also": ("Other skills used, with commas. They are exhausted too", _also),
+            "style": ("The bending style, if not the usual one", _styles),
+            "perk": ("Spend one use of this style's perk", perks),
+        }
+        if second_target:
+            options["target2"] = ("A second target, with a perk that allows one", targets)
+        app_commands.describe(mook="Also deal with a mook", **{k: text for k, (text, _) in options.items()})(command)
+        app_commands.autocomplete(**{key: wushu(source) for key, (_, source) in options.items()})(command)
+        return on_turn(command)
+
+    return decorate
+
+
+def victims(table: Table, filled: Filled) -> list[Option | str]:
+    standing = heroes(table)
+    named = [Option(h.name, h.name, unmarked(pages.summary(table, h, not h.hidden))) for h in standing]
+    return [*named, *[foes.EVERYONE] * (len(standing) > 1)]
+
+
+def objectives(table: Table, filled: Filled) -> list[str]:
+    return downtime.objectives(table)
+
+
+def prices(table: Table, filled: Filled) -> list[Option]:
+    return [Option(price.name, price.name, f"{price.yuan} Yuan") for price in TABLES.prices]
+
+
+def own_skills(table: Table, filled: Filled) -> list[Option]:
+    return checks.skills(_hero(table, filled))
+
+
+def party(table: Table, filled: Filled) -> list[str]:
+    return [heading.name for heading in table.cast.headings() if heading.owner]

@@ -1,0 +1,68 @@
+"""Skill checks, which are not actions: they take no turn and exhaust nothing."""
+
+from rulesets.core.fields import bounded
+from rulesets.core.names import fold
+from rulesets.core.post import Option
+from rulesets.core.ruleset import Chances, Check
+from rulesets.core.state import Character
+from rulesets.core.table import Table
+from rulesets.wushu import technique
+from rulesets.wushu.rolls import Roll
+from rulesets.wushu.sheet import PC, Hero
+
+HARDEST = 10
+
+
+class CheckRoll(Roll, kw_only=True):
+    skill: str
+
+    def about(self, table: Table) -> str:
+        return f"the {self.skill} check"
+
+    def conclude(self, table: Table, who: PC) -> None:
+        """What a success or a failure means is for the GM to tell."""
+
+
+def _perk_names(hero: Hero) -> dict[str, str]:
+    return {f"{perk} perk": perk for perk in technique.ready_perks(hero, "Check")}
+
+
+def _plan(actor: Character, check: Check) -> tuple[technique.Technique, CheckRoll]:
+    skill, using = technique.find_skill(actor, check.skill), check.using or ""
+    perk = next((perk for name, perk in _perk_names(actor.sheet).items() if fold(name) == fold(using)), "")
+    way = technique.choose(actor, "Check", skill, "" if perk else using, perk)
+    return way, CheckRoll(dcs=[bounded(1 if check.dc is None else check.dc, "The DC", 1, HARDEST)], skill=skill)
+
+
+def make(table: Table, actor: Character, check: Check) -> None:
+    way, roll = _plan(actor, check)
+    table.tell(f"{actor.bold} makes a check with {way.label}")
+    roll.throw(table, actor, way)
+
+
+def chances(actor: Character, check: Check) -> Chances:
+    way, roll = _plan(actor, check)
+    cases = dict(enumerate(technique.weights(way.dice, way.rank)))
+    return Chances(
+        f"{way.label}, rank {way.rank}, against DC {roll.dcs[0]}",
+        cases,
+        frozenset(successes for successes in cases if any(roll.met(successes))),
+        ["Results are successes, before any Focus."],
+    )
+
+
+def skills(who: Character) -> list[Option]:
+    if not isinstance(who.sheet, Hero):
+        return []
+    return [Option(skill, skill, f"rank {who.sheet.rank(skill)}") for skill in technique.known_skills(who.sheet)]
+
+
+def styles(hero: Hero, skill: str = "") -> list[Option]:
+    names = sorted(technique.open_styles(hero, skill), key=lambda name: name not in hero.styles)
+    return [Option(name, name, "trained" if name in hero.styles else "untrained: rank 1") for name in names]
+
+
+def aids(who: Character) -> list[Option]:
+    if not isinstance(who.sheet, Hero):
+        return []
+    return [*(Option(name, name) for name in _perk_names(who.sheet)), *styles(who.sheet)]

@@ -1,0 +1,69 @@
+"""Losing and regaining Health, and what follows a fall."""
+
+from rulesets.core.post import Option
+from rulesets.core.ruleset import Question
+from rulesets.core.state import Character
+from rulesets.core.table import Table
+from rulesets.wushu.sheet import Boss, Hero, Mooks, bosses, clamp, mooks, present
+
+
+def hearts(health: int, most: int) -> str:
+    return "♥" * health + "♡" * (most - health) if most <= 10 else "Health"
+
+
+def shift(who: Character, what: str, before: int, after: int) -> str:
+    """A change to a number, to follow a sentence. Nothing for a hidden NPC."""
+    return "" if who.hidden else f" {what} {before} → {after}"
+
+
+def change_health(table: Table, who: Character, amount: int) -> None:
+    sheet = who.sheet
+    before, sheet.health = sheet.health, clamp(sheet.health + amount, 0, sheet.max_health)
+    numbers = shift(who, hearts(sheet.health, sheet.max_health), before, sheet.health)
+    table.tell(f"{who}{numbers}" if numbers else f"{who}: {'hurt' if amount < 0 else 'mending'}.")
+    if before and not sheet.health:
+        fall(table, who)
+    elif sheet.health and not before:
+        table.tell(f"{who.bold} is up again.")
+
+
+def fall(table: Table, who: Character) -> None:
+    if isinstance(who.sheet, Hero):
+        table.tell(f"{who.bold} is **incapacitated**.")
+    elif isinstance(who.sheet, Boss):
+        table.tell(f"{who.bold} is **defeated**.")
+        asked = {prompt.who for prompt in table.prompts if isinstance(prompt.question, Retreat)}
+        for group in mooks(table):
+            if group.id not in asked:
+                table.ask(Retreat(), group)
+    else:
+        table.tell(f"{who.bold}: all dealt with.")
+
+
+class Retreat(Question):
+    topic = "Retreat"
+
+    def text(self, table: Table, who: Character[Mooks]) -> str:
+        return f"a Boss has fallen. Do {who.bold} flee?"
+
+    def options(self, table: Table, who: Character[Mooks]) -> list[Option]:
+        return [Option("flee", "They flee", tone="primary"), Option("stay", "They fight on")]
+
+    def answer(self, table: Table, who: Character[Mooks], value: str, typed: str) -> None:
+        if value == "flee":
+            who.sheet.health = 0
+        table.tell(f"{who.bold} {'flee or surrender' if value == 'flee' else 'fight on'}.")
+
+    def default(self, table: Table, who: Character[Mooks]) -> str:
+        return "stay" if bosses(table) else "flee"
+
+    def moot(self, table: Table, who: Character[Mooks]) -> bool:
+        return not present(table, who.id)
+
+    @classmethod
+    def orders(cls, table: Table, who: Character) -> list[Option]:
+        orders = [Option("last", "Flee when the last Boss falls"), Option("stay", "Always fight on")]
+        return orders if isinstance(who.sheet, Mooks) else []
+
+    def obey(self, table: Table, who: Character[Mooks], order: str) -> str:
+        return self.default(table, who) if order == "last" else order

@@ -1,0 +1,217 @@
+"""A hero's action, from its declaration to its roll, its effect, exhaustion and the counter."""
+
+from msgspec import Struct
+
+from rulesets.core import effects
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Action
+from rulesets.core.state import Character, Phase
+from rulesets.core.table import Table
+from rulesets.core.text import listing, plain
+from rulesets.wushu import foes, technique
+from rulesets.wushu.rolls import Roll, name_of
+from rulesets.wushu.sheet import MOST, PC, Direction, Hero, Mooks, bosses, in_fight, mooks, need_hero, present
+from rulesets.wushu.tables import Perk, perk_of
+from rulesets.wushu.technique import Technique
+from rulesets.wushu.verbs import VERBS, Aim
+
+
+class DeedRoll(Roll, kw_only=True):
+    verb: str
+    targets: list[int]
+    detail: str = ""
+    perk: str = ""
+    mooks: int = 0
+    used: list[str]
+    """The skills to exhaust. There are none outside a fight."""
+
+    def about(self, table: Table) -> str:
+        return f"{self.verb} ({listing(name_of(table, target) for target in self.targets)})"
+
+    def conclude(self, table: Table, who: PC) -> None:
+        met = self.met(self.successes)
+        for number, success in zip(self.targets, met, strict=True):
+            target = table.cast.maybe(number)
+            # A patient may be down, and need not be in a fight.
+            if target is None or not (self.verb == "Heal" or present(table, number)):
+                table.tell("-# The target is no longer in the fight.")
+            elif success:
+                aim = Aim(table, who, target, perk_of(self.perk), self.detail)
+                VERBS[self.verb].land(aim, self.left(self.successes))
+            elif any(met):
+                table.tell(f"It is not enough against {target}.")
+        if self.dealt(self.successes) and (group := present(table, self.mooks)):
+            foes.deal_with(table, who, group)
+        if self.used:
+            _exhaust(table, who, self.used)
+            if not any(met):
+                foes.offer_counters(table, who)
+
+
+def _exhaust(table: Table, who: PC, skills: list[str]) -> None:
+    before = {skill: who.sheet.rank(skill) for skill in skills}
+    for skill in skills:
+        who.sheet.exhaust(skill)
+    changes = [f"{skill} {rank} → {rank - 1}" for skill, rank in before.items() if rank > 1]
+    if changes and not who.hidden:
+        table.tell(f"-# Exhausted: {' · '.join(changes)}")
+
+
+def direction(table: Table, hero: Hero) -> Direction | None:
+    """The Direct that binds a hero. It lapses with the Boss that gave it."""
+    return hero.directed if hero.directed and present(table, hero.directed.who) else None
+
+
+class Attempt(Struct):
+    """An action worked out but not yet rolled."""
+
+    way: Technique
+    targets: list[Character]
+    roll: DeedRoll
+
+
+class Deed(Action):
+    verb: str
+    skill: str
+    target: str | None = None
+    target2: str | None = None
+    also: str | None = None
+    style: str | None = None
+    perk: str | None = None
+    mook: bool = False
+    detail: str | None = None
+    companion: bool = False
+
+    def perform(self, table: Table, actor: Character) -> None:
+        need_hero(actor)
+        on_turn = table.fighting or self.verb != "Heal"
+        if on_turn:
+            self._take_turn(table, actor)
+        attempt = self.plan(table, actor)
+        if on_turn:
+            actor.sheet.directed = None
+            table.order.finish(actor)
+        else:
+            _tend(actor, attempt.targets[0])
+        self._announce(table, actor, attempt)
+        attempt.roll.throw(table, actor, attempt.way)
+
+    def _way(self, actor: PC) -> Technique:
+        return technique.choose(actor, self.verb, self.skill, self.style or "", self.perk or "", self.also or "")
+
+    def _take_turn(self, table: Table, actor: PC) -> None:
+        table.order.need_member(actor)
+        if self.perk and perk_of(self._way(actor).perk).ignores == "initiative":
+            if not table.order.to_act(actor):
+                raise Refusal(f"{actor.bold} has had this round's one action. Use that perk next round.")
+            waiting = table.order.turns(actor, Phase.WAITING)
+            if not waiting:
+                raise Refusal(f"{actor.bold} can act now anyway, so the perk would be wasted. Leave it out.")
+            waiting[0].phase = Phase.OPEN
+            effects.tick(table, "start", actor.id)
+        table.order.take(actor)
+
+    def plan(self, table: Table, actor: PC) -> Attempt:
+        """Everything but the turn is checked here, and nothing is changed."""
+        verb, way = VERBS[self.verb], self._way(actor)
+        perk = perk_of(way.perk)
+        targets = self._targets(table, actor, perk)
+        detail = verb.detail(table, targets[0], self.detail or "", perk)
+        group = self._mooks(table, targets) if self.mook else None
+        fighting = in_fight(table, actor.id)
+        if fighting:
+            _follow_direction(table, actor, targets, perk)
+            if assists := actor.sheet.round.assists.count(self.verb):
+                way.bonuses.append(("Assist", assists))
+        if self.companion:
+            _send_companion(actor, way)
+        roll = DeedRoll(
+            dcs=[verb.dc(Aim(table, actor, target, perk, detail)) for target in targets],
+            modifier=int(self.verb == "Wound" and perk.ignores != "penalty"),
+            aside=group.sheet.current_dc if group else 0,
+            secret=bool(group and group.hidden) or (self.verb != "Assist" and any(t.hidden for t in targets)),
+            verb=self.verb,
+            targets=[target.id for target in targets],
+            detail=detail,
+            perk=way.perk,
+            mooks=group.id if group else 0,
+            used=way.used if fighting else [],
+        )
+        if self.verb == "Cover":
+            roll.useful = MOST if targets[0].hidden else targets[0].sheet.threat_left - (group is targets[0])
+        return Attempt(way, targets, roll)
+
+    def _targets(self, table: Table, actor: PC, perk: Perk) -> list[Character]:
+        verb = VERBS[self.verb]
+        find = table.order.find if table.fighting else table.cast.find
+        targets = [find(self.target) if self.target else self._obvious_target(table, actor)]
+        if self.target2:
+            targets.append(find(self.target2))
+        if self.target2 and not perk.second_target:
+            raise Refusal("A second target needs the perk of Lightning Bending or Breath Control. Leave `target2` out.")
+        if perk.second_target and len(set(targets)) < 2:
+            raise Refusal("That perk adds a second target. Name a different one in `target2`.")
+        for target in targets:
+            verb.vet(table, actor, target)
+        return targets
+
+    def _obvious_target(self, table: Table, actor: PC) -> Character:
+        verb = VERBS[self.verb]
+        found = verb.obvious(table, actor)
+        if not found:
+            raise Refusal(verb.nobody)
+        if len(found) > 1:
+            raise Refusal(f"Name a `target`: {listing((who.bold for who in found[:8]), 'or')}.")
+        return found[0]
+
+    def _mooks(self, table: Table, targets: list[Character]) -> Character[Mooks]:
+        """The group being targeted, or else the first that is still a threat."""
+        groups = mooks(table) if table.fighting else []
+        if not groups:
+            raise Refusal("There are no mooks here to deal with. Leave `mook` out.")
+        return max(groups, key=lambda group: (group in targets, group.hidden or group.sheet.threat_left > 0))
+
+    def _announce(self, table: Table, actor: PC, attempt: Attempt) -> None:
+        verb, detail, pet = VERBS[self.verb], attempt.roll.detail, actor.sheet.companion
+        whom = listing(target.bold for target in attempt.targets)
+        if self.verb == "Assist" or detail in ("exhaustion", "companion"):
+            whom += f"'s {detail}"
+        helper = f", through {plain(pet.name) or 'their companion'}" if self.companion and pet else ""
+        mook = ", dealing with a mook on the way" * self.mook
+        table.tell(f"{actor.bold} tries to {verb.phrase.format(whom)} with {attempt.way.label}{helper}{mook}")
+        for target in attempt.targets:
+            if warning := verb.warning(table, actor, target):
+                table.tell(f"-# ⚠️ This can have no effect on {target}: {warning}.")
+
+
+def _tend(healer: PC, patient: PC) -> None:
+    if not healer.sheet.health:
+        raise Refusal(f"{healer.bold} is incapacitated. Someone else can `/heal` them, or the GM can call a `/rest`.")
+    if healer.id in patient.sheet.tended_by:
+        raise Refusal(
+            f"{healer.bold} has had their one try on {patient.bold} since the last fight. "
+            "Someone else can try, or the GM can call a `/rest`."
+        )
+    patient.sheet.tended_by.append(healer.id)
+
+
+def _follow_direction(table: Table, actor: PC, targets: list[Character], perk: Perk) -> None:
+    bound = direction(table, actor.sheet)
+    # Directed away from the only enemy there is, a hero can still pass, assist or heal.
+    obeys = bound is None or any(target.id == bound.who for target in targets) != bound.away
+    if perk.ignores == "direct":
+        if obeys:
+            raise Refusal("No Direct stands in the way of that, so the perk would be wasted. Leave it out.")
+    elif bound and not obeys:
+        boss = next(boss for boss in bosses(table) if boss.id == bound.who)
+        raise Refusal(f"{actor.bold} is directed: this action must {'not ' * bound.away}be against {boss.bold}.")
+
+
+def _send_companion(actor: PC, way: Technique) -> None:
+    pet = actor.sheet.companion
+    if pet is None or not pet.health:
+        raise Refusal(f"{actor.bold} has no companion that is fit to help. Leave `companion` out.")
+    if way.skill != "Empathy":
+        raise Refusal("A companion assists with its owner's Empathy. Use `skill:Empathy`.")
+    if not pet.small:
+        way.bonuses.append(("companion's size", -1))

@@ -1,0 +1,167 @@
+"""What a Boss can do to a hero, and the roll that negates it."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rulesets.core.post import Option
+from rulesets.core.ruleset import Question
+from rulesets.core.state import Character
+from rulesets.core.table import Table
+from rulesets.core.text import count
+from rulesets.wushu import technique
+from rulesets.wushu.damage import change_health
+from rulesets.wushu.rolls import Roll, name_of
+from rulesets.wushu.sheet import MOST, PC, Direction, Hero, present
+from rulesets.wushu.tables import perk_of
+
+MOVES = {
+    "Harm": "−1 Health",
+    "Wound": "−2 Health, but 1 easier to defend",
+    "Hinder": "+1 to their defence DC this round",
+    "Control": "They lose this round's action",
+    "Direct": "Their next action goes where the Boss wants",
+}
+BEST = "best"
+
+
+class Attack(Struct, frozen=True, omit_defaults=True):
+    """One Boss's action on one hero, `times` over."""
+
+    boss: int
+    move: str = "Harm"
+    times: int = 1
+    away: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.move + (f" ×{self.times}" if self.times > 1 else "")
+
+    def spoilt(self, table: Table, who: PC) -> bool:
+        return not (present(table, self.boss) and present(table, who.id))
+
+    def roll(self, table: Table, who: PC, skill: str, perk: str = "") -> "DefenceRoll":
+        boss = table.cast.get(self.boss)
+        hindered = 0 if perk_of(perk).ignores == "hinder" else who.sheet.round.hindered
+        dc = boss.sheet.defence_dc
+        modifier = hindered - (self.move == "Wound" and dc > 1)
+        return DefenceRoll(dcs=[dc], modifier=modifier, secret=boss.hidden, attack=self, skill=skill)
+
+    def defend(self, table: Table, who: PC, skill: str, perk: str = "") -> None:
+        way = _way(who, skill, perk)
+        table.tell(f"{who.bold} defends against {name_of(table, self.boss)}'s {self.move} with {way.label}")
+        self.roll(table, who, skill, perk).throw(table, who, way)
+
+    def land(self, table: Table, who: PC) -> None:
+        hero = who.sheet
+        if self.move in ("Harm", "Wound"):
+            change_health(table, who, -1 if self.move == "Harm" else -2)
+        elif self.move == "Hinder":
+            hero.round.hindered = min(MOST, hero.round.hindered + 1)
+            table.tell(f"{who} is hindered: +{hero.round.hindered} to defence DCs this round.")
+        elif self.move == "Direct":
+            hero.directed = Direction(self.boss, self.away)
+            table.tell(f"{who}'s next action must {'not ' * self.away}be against {name_of(table, self.boss)}.")
+        elif table.order.to_act(who):
+            hero.round.controlled = True
+            table.tell(f"{who} loses this round's action.")
+        else:
+            table.tell(f"{who} has already acted, so loses nothing.")
+
+
+def _way(who: PC, skill: str, perk: str = "") -> technique.Technique:
+    bent = perk and not perk_of(perk).passive
+    return technique.choose(
+        who, "Defend", skill, "" if bent else technique.best_style(who.sheet, skill, "Defend"), perk
+    )
+
+
+class DefenceRoll(Roll, kw_only=True):
+    attack: Attack
+    skill: str
+
+    @property
+    def defensive(self) -> bool:
+        return True
+
+    def about(self, table: Table) -> str:
+        return f"the defence against {name_of(table, self.attack.boss)}'s {self.attack.move}"
+
+    def moot(self, table: Table, who: PC) -> bool:
+        return self.attack.spoilt(table, who)
+
+    def conclude(self, table: Table, who: PC) -> None:
+        if not self.complete:
+            self.attack.land(table, who)
+        if self.attack.times > 1 and who.sheet.health:
+            rest = replace(self.attack, times=self.attack.times - 1)
+            # Each use of a perk is the player's choice, so with one at hand each blow is a question of its own.
+            if _perks(who.sheet) or not who.sheet.base(self.skill):
+                table.ask(Defend(rest), who)
+            else:
+                rest.defend(table, who, self.skill)
+
+
+def _perks(hero: Hero) -> list[str]:
+    """Those that would help a defence now."""
+
+    def helps(perk: str) -> bool:
+        skill = technique.skill_for_perk(hero, perk, "Defend")
+        needs = {"hinder": hero.round.hindered, "exhaustion": hero.exhaustion.get(skill)}
+        return bool(needs.get(perk_of(perk).ignores, True))
+
+    return [perk for perk in technique.ready_perks(hero, "Defend") if helps(perk)]
+
+
+class Defend(Question):
+    topic = "Defence"
+
+    attack: Attack
+
+    def _odds(self, table: Table, who: PC, skill: str) -> str:
+        if who.hidden:
+            return ""
+        way, roll = _way(who, skill), self.attack.roll(table, who, skill)
+        return f"rank {way.rank}" + ("" if roll.secret else f", {technique.percent(roll.chance(way))}")
+
+    def text(self, table: Table, who: PC) -> str:
+        asked = f"how does {who.bold} defend against {name_of(table, self.attack.boss)}'s {self.attack.label}?"
+        if who.hidden:
+            return asked
+        best = technique.best_skill(who.sheet, "Defend")
+        roll = self.attack.roll(table, who, best)
+        need = "" if roll.secret else f" It takes {count(roll.dcs[0] + roll.modifier, 'success', 'successes')}."
+        return f"{asked}{need} **Defend** rolls {best} ({self._odds(table, who, best)})."
+
+    def options(self, table: Table, who: PC) -> list[Option]:
+        hero = who.sheet
+        skills = technique.known_skills(hero)
+        return [
+            Option(BEST, "Defend", tone="primary"),
+            *(Option(perk, f"Use {perk}") for perk in _perks(hero)),
+            *(
+                Option(skill, _way(who, skill).label, self._odds(table, who, skill), listed=True)
+                for skill in (sorted(skills) if who.hidden else skills)
+            ),
+        ]
+
+    def answer(self, table: Table, who: PC, value: str, typed: str) -> None:
+        if value in who.sheet.styles:
+            self.attack.defend(table, who, technique.skill_for_perk(who.sheet, value, "Defend"), value)
+        else:
+            self.attack.defend(table, who, technique.best_skill(who.sheet, "Defend") if value == BEST else value)
+
+    def default(self, table: Table, who: PC) -> str:
+        return BEST
+
+    def moot(self, table: Table, who: PC) -> bool:
+        return self.attack.spoilt(table, who)
+
+    @classmethod
+    def orders(cls, table: Table, who: Character) -> list[Option]:
+        if not isinstance(who.sheet, Hero):
+            return []
+        skills = technique.known_skills(who.sheet)
+        return [
+            Option(BEST, "Defend with my best skill"),
+            *(Option(skill, f"Defend with {skill}") for skill in (sorted(skills) if who.hidden else skills)),
+        ]

@@ -1,0 +1,168 @@
+"""The Act button's screens, and the notes that go beside a skill or a target wherever one is offered."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+
+from msgspec.structs import replace
+
+from rulesets.core.post import MENU_OPTIONS, Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Action, Choice
+from rulesets.core.state import Character
+from rulesets.core.table import Table
+from rulesets.core.text import count, unmarked
+from rulesets.wushu import foes, pages, technique
+from rulesets.wushu.deeds import Deed
+from rulesets.wushu.defence import MOVES
+from rulesets.wushu.sheet import PC, Boss, heroes, mooks
+from rulesets.wushu.tables import SKILLS, STYLES, perk_of
+from rulesets.wushu.verbs import VERBS
+
+BUTTONS = 3
+BOSS_TARGETS = 6
+"""As many ids as fit in a control."""
+
+
+def odds(table: Table, actor: PC, deed: Deed) -> str:
+    """The rank and the exact chance before Focus. It refuses what the action would."""
+    attempt = deed.plan(table, actor)
+    way = attempt.way
+    dice = f", {count(way.dice, 'die', 'dice')}" if way.dice != way.rank else ""
+    chance = "" if attempt.roll.secret else f" · {technique.percent(attempt.roll.chance(way))}"
+    return f"rank {way.rank}{' (untrained)' * way.untrained}{dice}{chance}"
+
+
+def skill_options(table: Table, actor: PC, deed: Deed) -> Iterator[Option]:
+    """Each skill, for an action whose other options may be missing or wrong so far."""
+    hero = actor.sheet
+    for skill in technique.known_skills(hero):
+        try:
+            note = odds(table, actor, replace(deed, skill=skill))
+        except Refusal:
+            usual = "" if deed.style or deed.perk else technique.usual_style(hero, skill, deed.verb)
+            note = f"rank 1: untrained in {usual}" if usual and usual not in hero.styles else f"rank {hero.rank(skill)}"
+        yield Option(skill, skill, note)
+
+
+def target_note(table: Table, actor: PC, verb: str, target: Character) -> str:
+    warning = VERBS[verb].warning(table, actor, target)
+    return f"No effect: {warning}" if warning else unmarked(pages.summary(table, target, not target.hidden))
+
+
+class _Unanswered(Exception):
+    def __init__(self, choice: Choice) -> None:
+        self.choice = choice
+
+
+class _Screens:
+    """Hands out the picks made so far, and stops at the first screen that has none."""
+
+    def __init__(self, picks: Sequence[str]) -> None:
+        self.picks = iter(picks)
+
+    def ask(self, title: str, options: Sequence[Option], most: int = 1, *, always: bool = False) -> str:
+        if len(options) == 1 and not always:
+            return options[0].value
+        if (pick := next(self.picks, None)) is None:
+            raise _Unanswered(Choice(title, options, most))
+        return pick
+
+
+def screen(table: Table, actor: Character, picks: Sequence[str]) -> Choice | Action:
+    try:
+        return (_boss_act if isinstance(actor.sheet, Boss) else _deed)(table, actor, _Screens(picks))
+    except _Unanswered as stop:
+        return stop.choice
+
+
+def _deed(table: Table, actor: PC, screens: _Screens) -> Deed:
+    verbs = [name for name, verb in VERBS.items() if verb.candidates(table, actor)]
+    options = [Option(name, name, VERBS[name].about, listed=name != "Harm") for name in verbs]
+    name = screens.ask(
+        "Which action?" if verbs else "There is nobody to act on. **Pass** ends the turn.", options, always=True
+    )
+    candidates = VERBS[name].candidates(table, actor)
+
+    def pick_target(title: str, taken: Character | None = None) -> Character:
+        found = [Option(str(c.id), c.name, target_note(table, actor, name, c)) for c in candidates if c is not taken]
+        return table.cast.get(int(screens.ask(title, [replace(option, listed=True) for option in found])))
+
+    target = pick_target(f"{name}: whom?")
+    details = VERBS[name].details(table, target)
+    deed = Deed(name, "", target.name, detail=screens.ask(f"{name}: which?", details) if details else None)
+    spare = next((other.name for other in candidates if other is not target), None)
+    ways = _ways(actor, deed, spare)
+    warning = VERBS[name].warning(table, actor, target)
+    title = f"{name} on {target.bold}: with which skill?" + f" ⚠️ It can have no effect: {warning}." * bool(warning)
+    deed = ways[screens.ask(title, _way_options(table, actor, ways), always=True)]
+    if deed.target2:
+        deed.target2 = pick_target("And which second target?", target).name
+    if mooks(table):
+        both = {"no": ("Just the action", deed), "yes": ("Deal with a mook too", replace(deed, mook=True))}
+        options = [Option(key, f"{label} · {odds(table, actor, one)}") for key, (label, one) in both.items()]
+        deed = both[screens.ask("Set successes aside to deal with a mook?", options)][1]
+    return deed
+
+
+def _ways(actor: PC, deed: Deed, spare_target: str | None) -> dict[str, Deed]:
+    """The action with each skill, each perk and the companion, by an id that fits in a control."""
+    hero = actor.sheet
+    ways = {
+        f"s{list(SKILLS).index(skill)}": replace(deed, skill=skill, style=technique.best_style(hero, skill, deed.verb))
+        for skill in technique.known_skills(hero)
+    }
+    for perk in technique.ready_perks(hero, deed.verb):
+        if perk_of(perk).ignores != "initiative":
+            skill = technique.skill_for_perk(hero, perk, deed.verb)
+            second = spare_target if perk_of(perk).second_target else None
+            ways[f"p{list(STYLES).index(perk)}"] = replace(deed, skill=skill, perk=perk, target2=second)
+    if deed.verb == "Assist" and hero.companion:
+        ways["pet"] = replace(deed, skill="Empathy", companion=True)
+    return ways
+
+
+def _way_options(table: Table, actor: PC, ways: dict[str, Deed]) -> list[Option]:
+    skills: list[Option] = []
+    specials: list[Option] = []
+    refusals = []
+    for key, way in ways.items():
+        try:
+            note = odds(table, actor, way)
+        except Refusal as refusal:
+            refusals.append(refusal)
+            continue
+        if way.perk:
+            label = f"{way.perk} perk ({actor.sheet.uses(way.perk)} left)"
+            specials.append(Option(key, label, f"{way.skill}, {note} · {perk_of(way.perk).text}", listed=True))
+        elif way.companion:
+            specials.append(Option(key, "My companion", f"Empathy, {note}", listed=True))
+        elif len(skills) < BUTTONS:
+            skills.append(Option(key, f"{way.skill} · {note}"))
+        else:
+            skills.append(Option(key, way.skill, note, listed=True))
+    if not skills and not specials:
+        raise refusals[0]
+    return [*skills[:BUTTONS], *specials, *skills[BUTTONS:]]
+
+
+def _boss_act(table: Table, boss: Character[Boss], screens: _Screens) -> foes.BossAct:
+    standing, points = heroes(table)[:MENU_OPTIONS], boss.sheet.points
+    moves = [m for m in MOVES if standing and points and (m != "Wound" or boss.sheet.defence_dc > 1)]
+    debt = foes.debt(table, boss)
+    title = f"{count(points, 'action')} left{f', and {debt}' * bool(debt)}. "
+    title += "Which action?" if moves else "**Pass** ends the turn."
+    move = screens.ask(title, [Option(m, m, MOVES[m], listed=m != "Harm") for m in moves], always=True)
+    away = move == "Direct" and screens.ask("Direct them where?", VERBS[move].details(table, boss)) == "away"
+    options = [Option(str(h.id), h.name, unmarked(pages.summary(table, h, not h.hidden))) for h in standing]
+    picked = screens.ask(f"{move}: whom? Each costs 1 action.", options, min(points, len(options), BOSS_TARGETS))
+    names = [table.cast.get(int(number)).name for number in picked.split(",")]
+    if len(names) >= points:
+        return foes.BossAct(names, move, away=away)
+    spare = points - len(names)
+    plans = [
+        Option("all", f"Spend all {points} on them", tone="primary"),
+        Option("keep", f"End the turn, keeping {spare} for counters"),
+        Option("more", "Once each, then act again"),
+    ]
+    plan = screens.ask(f"That leaves {count(spare, 'action')}.", plans)
+    return foes.BossAct(list(islice(cycle(names), points)) if plan == "all" else names, move, 1, plan == "keep", away)

@@ -1,0 +1,157 @@
+"""A skill roll, which stays open as a question for as long as Focus could change its result."""
+
+from rulesets.core.post import Option
+from rulesets.core.ruleset import Question
+from rulesets.core.state import Character
+from rulesets.core.table import Table
+from rulesets.core.text import count, listing, signed
+from rulesets.wushu.damage import shift
+from rulesets.wushu.sheet import PC, Hero
+from rulesets.wushu.technique import SIDES, Technique, spend_perk, weights
+
+
+def _faces(faces: list[int], rank: int) -> str:
+    hits = " ".join(str(face) for face in sorted(faces) if face <= rank)
+    misses = " ".join(str(face) for face in sorted(faces) if face > rank)
+    return " ".join(filter(None, [hits and f"**{hits}**", misses and f"~~{misses}~~"])) or "no dice"
+
+
+class Roll(Question, kw_only=True):
+    topic = "Focus"
+
+    dcs: list[int]
+    """One for each target."""
+    modifier: int = 0
+    """Added to each DC."""
+    aside: int = 0
+    """The successes that dealing with a mook takes, if that is being tried."""
+    useful: int = 0
+    """For Cover, how many successes would all count."""
+    secret: bool = False
+    """Its numbers belong to a hidden NPC."""
+    successes: int = 0
+    spent: int = 0
+
+    def about(self, table: Table) -> str:
+        """What the roll is for, as in "Harm against Zhao"."""
+        raise NotImplementedError
+
+    def conclude(self, table: Table, who: PC) -> None:
+        raise NotImplementedError
+
+    @property
+    def defensive(self) -> bool:
+        return False
+
+    # The result
+
+    def dealt(self, successes: int) -> bool:
+        return 0 < self.aside <= successes
+
+    def left(self, successes: int) -> int:
+        return successes - self.aside * self.dealt(successes)
+
+    def met(self, successes: int) -> list[bool]:
+        return [self.left(successes) >= max(1, dc + self.modifier) for dc in self.dcs]
+
+    def _outcome(self, successes: int) -> tuple[bool, list[bool], int]:
+        met = self.met(successes)
+        return self.dealt(successes), met, min(self.left(successes), self.useful) * any(met)
+
+    @property
+    def complete(self) -> bool:
+        return all(self.met(self.successes)) and (not self.aside or self.dealt(self.successes))
+
+    def _short(self, dice: int) -> int:
+        """The fewest of so many further successes that would change the result, or 0."""
+        now = self._outcome(self.successes)
+        return next((more for more in range(1, dice + 1) if self._outcome(self.successes + more) != now), 0)
+
+    def chance(self, technique: Technique) -> float:
+        """Of success before any Focus."""
+        cases = weights(technique.dice, technique.rank)
+        return sum(weight for hits, weight in enumerate(cases) if any(self.met(hits))) / sum(cases)
+
+    # Rolling
+
+    def throw(self, table: Table, who: PC, technique: Technique) -> None:
+        if technique.perk:
+            table.tell(spend_perk(who, technique.perk))
+        faces = table.dice.roll(technique.dice, SIDES)
+        self.successes = sum(face <= technique.rank for face in faces)
+        bonuses = "".join(f"{signed(n)} {'die' if abs(n) == 1 else 'dice'} ({why})" for why, n in technique.bonuses)
+        self._go_on(table, who, f"Rank {technique.rank}{bonuses}: {_faces(faces, technique.rank)} → ")
+
+    def _go_on(self, table: Table, who: PC, dice: str, *, final: bool = False) -> None:
+        # With hidden numbers, whether Focus is offered must not tell how near the roll came.
+        could_matter = (not self.complete or self.useful) if self.secret else self._short(who.sheet.focus)
+        sums = "" if who.hidden else f"{dice}{self._sums()}."
+        if who.sheet.focus and could_matter and not final:
+            table.tell(*filter(None, [sums]))
+            table.ask(self, who)
+            # This roll is settled before any attack that is waiting behind it.
+            table.prompts.insert(0, table.prompts.pop())
+        else:
+            table.tell(f"{sums} **{'Success' if any(self.met(self.successes)) else 'Failure'}.**".lstrip())
+            self.conclude(table, who)
+
+    def _sums(self) -> str:
+        total = count(self.successes, "success", "successes")
+        if self.secret:
+            return total
+        aside = f", {self.aside} set aside for a mook, {self.left(self.successes)}" * self.dealt(self.successes)
+        return f"{total}{aside} against {listing(f'DC {dc}{signed(self.modifier)}' for dc in self.dcs)}"
+
+    # The question
+
+    def text(self, table: Table, who: PC) -> str:
+        ask = f"does {who.bold} spend Focus on {self.about(table)}?"
+        if who.hidden:
+            return ask
+        short = 0 if self.secret else self._short(who.sheet.focus)
+        gap = f"{count(short, 'more success', 'more successes')} would change it. " if short else ""
+        return f"{ask} {gap}{who.sheet.focus} left; each die succeeds on {who.sheet.max_focus} or less."
+
+    def options(self, table: Table, who: PC) -> list[Option]:
+        spend = [Option("spend", "Spend Focus", tone="primary")] if who.sheet.focus else []
+        return [*spend, Option("keep", "Keep the roll")]
+
+    def answer(self, table: Table, who: PC, value: str, typed: str) -> None:
+        hero = who.sheet
+        if value == "keep":
+            table.tell(f"{who.bold} keeps the roll for {self.about(table)}")
+            self._go_on(table, who, "", final=True)
+            return
+        face = table.dice.die(SIDES)
+        hero.focus -= 1
+        self.spent += 1
+        self.successes += face <= hero.max_focus
+        table.tell(f"{who.bold} spends Focus on {self.about(table)}.{shift(who, 'Focus', hero.focus + 1, hero.focus)}")
+        self._go_on(table, who, f"Focus die, {hero.max_focus} or less: {_faces([face], hero.max_focus)} → ")
+
+    def default(self, table: Table, who: PC) -> str:
+        return "keep"
+
+    @classmethod
+    def orders(cls, table: Table, who: Character) -> list[Option]:
+        orders = [
+            Option("always", "Spend it whenever it could turn a failure"),
+            Option("one", "Spend 1 at most, when one die could turn a failure"),
+            Option("defence", "Spend it only to defend"),
+            Option("never", "Never spend it"),
+        ]
+        return orders if isinstance(who.sheet, Hero) else []
+
+    def obey(self, table: Table, who: PC, order: str) -> str:
+        wanted = {
+            "always": True,
+            "one": not self.spent and (self.secret or bool(self._short(1))),
+            "defence": self.defensive,
+            "never": False,
+        }
+        return "spend" if wanted[order] and who.sheet.focus and not self.complete else "keep"
+
+
+def name_of(table: Table, who: int) -> str:
+    """For a question that may outlive the one it names."""
+    return str(table.cast.maybe(who) or "someone now gone")

@@ -1,0 +1,96 @@
+"""The shape of a fight: joining and leaving it, initiative, and what a round's end brings."""
+
+from rulesets.core.state import Character, Initiative
+from rulesets.core.table import Table
+from rulesets.core.text import count, listing
+from rulesets.wushu import deeds, foes
+from rulesets.wushu.rolls import name_of
+from rulesets.wushu.sheet import Boss, Hero, Mooks, Round, bosses, mooks
+from rulesets.wushu.technique import SIDES
+
+NOTED = 3
+"""How many Bosses, and groups of mooks, a turn's note names."""
+
+
+def initiative(table: Table, who: Character) -> list[Initiative]:
+    if isinstance(who.sheet, Mooks):
+        return []
+    score = who.sheet.initiative
+    return [Initiative(table.dice.die(SIDES), score, (int(isinstance(who.sheet, Hero)), score, table.dice.lot()))]
+
+
+def refresh(who: Character) -> None:
+    if isinstance(who.sheet, Hero):
+        who.sheet.round = Round()
+    else:
+        who.sheet.refresh()
+
+
+def _shake_off(who: Character) -> None:
+    refresh(who)
+    if isinstance(who.sheet, Hero):
+        who.sheet.exhaustion, who.sheet.directed = {}, None
+
+
+def join(table: Table, who: Character) -> None:
+    table.fight.state.side(who.sheet).append(who.id)
+    _shake_off(who)
+
+
+def leave(table: Table, who: Character) -> None:
+    table.fight.state.side(who.sheet).remove(who.id)
+    _shake_off(who)
+    if isinstance(who.sheet, Hero):
+        who.sheet.tended_by, who.sheet.flares = [], []
+    else:
+        who.sheet.health = who.sheet.max_health
+
+
+def end_round(table: Table) -> None:
+    foes.take_toll(table)
+    for boss in bosses(table):
+        foes.pay_debt(table, boss)
+    recovered = []
+    for who in map(table.cast.get, table.fight.state.heroes):
+        hero = who.sheet
+        rested = [skill for skill in hero.exhaustion if skill not in hero.round.used]
+        for skill in rested:
+            del hero.exhaustion[skill]
+        hero.round.controlled = False
+        if rested and not who.hidden:
+            recovered.append(f"{who}'s {listing(rested)}")
+    if recovered:
+        table.tell(f"-# Recovered: {' · '.join(recovered)}")
+
+
+def cannot_act(who: Character) -> str:
+    sheet = who.sheet
+    if isinstance(sheet, Hero):
+        return "is incapacitated" if not sheet.health else "is controlled" if sheet.round.controlled else ""
+    if not sheet.health:
+        return "is out of the fight"
+    return "has no actions left" if isinstance(sheet, Boss) and not (sheet.points or who.hidden) else ""
+
+
+def hero_notes(table: Table, hero: Hero) -> list[str]:
+    assists = hero.round.assists
+    notes = [f"+{count(assists.count(verb), 'die', 'dice')} to {verb}" for verb in dict.fromkeys(assists)]
+    if hero.round.hindered:
+        notes.append(f"hindered +{hero.round.hindered}")
+    if bound := deeds.direction(table, hero):
+        notes.append(f"directed {'away from' if bound.away else 'at'} {name_of(table, bound.who)}")
+    return notes
+
+
+def turn_note(table: Table, who: Character) -> str:
+    if isinstance(who.sheet, Boss):
+        left = "" if who.hidden else f"{count(who.sheet.points, 'action')} left"
+        return " · ".join(filter(None, [left, foes.debt(table, who), "**Pass** keeps the rest for counters"]))
+    state = table.fight.state
+    groups = [group for group in mooks(table)[:NOTED] if not group.hidden]
+    shown = [boss for boss in map(table.cast.get, state.bosses[:NOTED]) if boss.sheet.health and not boss.hidden]
+    notes = [
+        *(f"{f'{group}: ' * (len(state.mooks) > 1)}Threat {group.sheet.threat_left}" for group in groups),
+        *(f"{boss}: DC {boss.sheet.current_dc}, {count(boss.sheet.points, 'action')} left" for boss in shown),
+    ]
+    return " · ".join(notes + hero_notes(table, who.sheet))

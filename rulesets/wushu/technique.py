@@ -1,0 +1,148 @@
+"""How a hero goes about a roll: the skill, its style, a perk, and the dice that they give."""
+
+from functools import cache
+from math import comb
+
+from msgspec import Struct
+
+from rulesets.core.names import match
+from rulesets.core.refusal import Refusal
+from rulesets.core.text import count, listing
+from rulesets.wushu.sheet import PC, Hero, need_hero
+from rulesets.wushu.tables import BENDING, BENDING_OF, SKILLS, STYLES, perk_of
+
+SIDES = 6
+_USUAL = {"Harm": "Attack", "Wound": "Attack", "Defend": "Defense"}
+
+
+class Technique(Struct):
+    skill: str
+    rank: int
+    used: list[str]
+    """Every skill that takes part, the rolled one first."""
+    style: str = ""
+    perk: str = ""
+    untrained: bool = False
+    bonuses: list[tuple[str, int]] = []
+    """Dice gained or lost, each with its cause."""
+
+    @property
+    def dice(self) -> int:
+        return self.rank + sum(dice for _, dice in self.bonuses)
+
+    @property
+    def label(self) -> str:
+        style = self.style + (", untrained" if self.untrained else "")
+        return f"{self.skill} ({style})" if style else self.skill
+
+
+@cache
+def weights(dice: int, rank: int) -> tuple[int, ...]:
+    """How many of the equally likely rolls give 0, 1, 2... successes."""
+    return tuple(comb(dice, hits) * rank**hits * (SIDES - rank) ** (dice - hits) for hits in range(dice + 1))
+
+
+def percent(chance: float) -> str:
+    shown = round(100 * chance)
+    return ">99%" if shown == 100 and chance < 1 else "<1%" if shown == 0 and chance else f"{shown}%"
+
+
+def find_skill(who: PC, typed: str) -> str:
+    skill = typed if typed in SKILLS else match(typed, SKILLS, "skill")
+    if not need_hero(who).base(skill):
+        raise Refusal(f"{who.bold} has no {skill}. Choose a skill from `/sheet`.")
+    return skill
+
+
+def known_skills(hero: Hero) -> list[str]:
+    """Highest current rank first."""
+    return sorted((skill for skill in SKILLS if hero.base(skill)), key=hero.rank, reverse=True)
+
+
+def open_styles(hero: Hero, skill: str) -> list[str]:
+    """The styles, trained or not, that can go with a roll of this skill."""
+    return [s for s, bending in BENDING_OF.items() if (bending == skill if skill in BENDING else hero.base(bending))]
+
+
+def usual_style(hero: Hero, skill: str, purpose: str) -> str:
+    """The style of a roll for which the player names none."""
+    if skill not in BENDING:
+        return ""
+    if purpose in _USUAL:
+        return f"{skill.split()[0]} {_USUAL[purpose]}"
+    return next(iter(hero.styles_in(skill)), BENDING[skill][0].name)
+
+
+def best_style(hero: Hero, skill: str, purpose: str) -> str:
+    """The usual style if it is trained, or else one that is."""
+    usual = usual_style(hero, skill, purpose)
+    return usual if not usual or usual in hero.styles else next(iter(hero.styles_in(skill)), usual)
+
+
+def ready_perks(hero: Hero, purpose: str) -> list[str]:
+    return [perk for perk in hero.perks if hero.uses(perk) and purpose in perk_of(perk).on]
+
+
+def best_skill(hero: Hero, purpose: str, *, rested: bool = False) -> str:
+    """The skill with the most successes to expect in its usual style."""
+
+    def expected(skill: str) -> int:
+        rank = hero.base(skill) if rested else hero.rank(skill)
+        if skill in BENDING and usual_style(hero, skill, purpose) not in hero.styles:
+            rank = min(rank, 1)
+        return rank * (rank + (skill in hero.tools))
+
+    return max(hero.ranks, key=expected)
+
+
+def skill_for_perk(hero: Hero, perk: str, purpose: str) -> str:
+    effect = perk_of(perk)
+    return best_skill(hero, purpose, rested=effect.ignores == "exhaustion") if effect.passive else BENDING_OF[perk]
+
+
+def _find_perk(who: PC, typed: str, purpose: str) -> str:
+    name = match(typed, [style for style in STYLES if perk_of(style).on], "perk")
+    if name not in who.sheet.styles:
+        raise Refusal(f"{who.bold} is not trained in {name}, and an untrained style has no perk. Leave `perk` out.")
+    if purpose not in perk_of(name).on:
+        raise Refusal(f"{name}'s perk is no use for {purpose}. It does this: {perk_of(name).text}.")
+    if not who.sheet.uses(name):
+        raise Refusal(f"{who.bold} has used up {name} for this session. Leave `perk` out.")
+    return name
+
+
+def choose(who: PC, purpose: str, skill: str, style: str = "", perk: str = "", also: str = "") -> Technique:
+    """From names as typed. `purpose` is an action's name, Defend or Check. Nothing is spent yet."""
+    hero, skill = who.sheet, find_skill(who, skill)
+    perk = perk and _find_perk(who, perk, purpose)
+    effect = perk_of(perk)
+    bent = perk if perk and not effect.passive else ""
+    if style:
+        style = style if style in open_styles(hero, skill) else match(style, open_styles(hero, skill), "style")
+    elif bent and (BENDING_OF[bent] == skill or skill not in BENDING):
+        style = bent
+    elif (style := usual_style(hero, skill, purpose)) and style not in hero.styles:
+        trained = listing(hero.styles_in(skill), "or")
+        raise Refusal(
+            f"{who.bold} is not trained in {style}, so this would be rolled at rank 1. To do that anyway, name the "
+            f"style **{style}**. Otherwise {f'name {trained}, or ' if trained else ''}roll another skill."
+        )
+    untrained = bool(style) and style not in hero.styles
+    if untrained and perk:
+        raise Refusal(f"{who.bold} is not trained in {style}, so no perk goes with it. Leave one of them out.")
+    rank = hero.rank(skill)
+    if effect.ignores == "exhaustion":
+        if rank == hero.base(skill):
+            raise Refusal(f"{skill} is not exhausted, so {perk} would be wasted. Leave the perk out.")
+        rank = hero.base(skill)
+    others = [find_skill(who, name) for name in also.split(",") if name.strip()]
+    used = list(dict.fromkeys([skill, *others, *(BENDING_OF[name] for name in (style, bent) if name)]))
+    bonuses = [(cause, dice) for cause, dice in (("tool", int(skill in hero.tools)), (perk, effect.dice)) if dice]
+    return Technique(skill, 1 if untrained and skill in BENDING else rank, used, style, perk, untrained, bonuses)
+
+
+def spend_perk(who: PC, perk: str) -> str:
+    """Returns the line that says so."""
+    who.sheet.perks_used[perk] = who.sheet.perks_used.get(perk, 0) + 1
+    left = "" if who.hidden else f" · {count(who.sheet.uses(perk), 'use')} left"
+    return f"-# {perk}: {perk_of(perk).text}{left}"

@@ -1,0 +1,264 @@
+"""The eight actions of a hero: whom each can target, its DC, and what it does."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from msgspec import Struct
+
+from rulesets.core.names import match
+from rulesets.core.post import Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.state import Character
+from rulesets.core.table import Table
+from rulesets.core.text import count, plain
+from rulesets.wushu import foes
+from rulesets.wushu.damage import change_health, shift
+from rulesets.wushu.sheet import PC, Boss, Direction, Foe, Hero, Mooks, bosses, heroes, mooks
+from rulesets.wushu.tables import Perk
+
+
+class Aim(Struct, frozen=True):
+    """An action on one target."""
+
+    table: Table
+    actor: PC
+    target: Character
+    perk: Perk
+    detail: str
+    """Where a Direct points, the action that an Assist helps, or what a Heal restores."""
+
+
+class Verb:
+    about: ClassVar[str]
+    phrase: ClassVar[str]
+    """What follows "tries to", with {} for the targets."""
+    nobody: ClassVar[str] = "No enemy is standing. The GM can add one, or `/encounter end`."
+
+    def candidates(self, table: Table, actor: PC) -> Sequence[Character]:
+        return [*bosses(table), *mooks(table)]
+
+    def obvious(self, table: Table, actor: PC) -> Sequence[Character]:
+        """Who is meant when no target is named. It must come to exactly one."""
+        return bosses(table) or mooks(table)
+
+    def vet(self, table: Table, actor: PC, target: Character) -> None:
+        if not isinstance(target.sheet, Foe):
+            raise Refusal(f"{target.bold} is on your side. Choose a Boss or mooks.")
+        if not target.sheet.health:
+            raise Refusal(f"{target.bold} is already out of the fight. Choose another target.")
+
+    def details(self, table: Table, target: Character) -> list[Option]:
+        """The further choice that it needs, with the default first."""
+        return []
+
+    def detail(self, table: Table, target: Character, typed: str, perk: Perk) -> str:
+        values = [option.value for option in self.details(table, target)] or [""]
+        return match(typed, values, "choice") if typed else values[0]
+
+    def dc(self, aim: Aim) -> int:
+        dc: int = aim.target.sheet.current_dc
+        return dc
+
+    def warning(self, table: Table, actor: PC, target: Character) -> str:
+        """Why it can have no effect, if that is so and may be told."""
+        return ""
+
+    def land(self, aim: Aim, successes: int) -> None:
+        raise NotImplementedError
+
+
+class Harm(Verb):
+    about = "−1 Health"
+    phrase = "harm {}"
+
+    def land(self, aim: Aim, successes: int) -> None:
+        change_health(aim.table, aim.target, -1 - aim.perk.extra)
+
+
+class Wound(Verb):
+    about = "−2 Health, at DC + 1"
+    phrase = "wound {}"
+
+    def land(self, aim: Aim, successes: int) -> None:
+        change_health(aim.table, aim.target, -2 - aim.perk.extra)
+
+
+class Hinder(Verb):
+    about = "−1 Combat DC this round"
+    phrase = "hinder {}"
+
+    def warning(self, table: Table, actor: PC, target: Character) -> str:
+        sheet = target.sheet
+        if not target.hidden and sheet.current_dc == 1:
+            return "the DC is already 1"
+        # A lower DC also helps those who have to defend against this Boss.
+        may_attack = isinstance(sheet, Boss) and (
+            target.hidden or (table.order.to_act(target) and sheet.points and not sheet.attack_dc)
+        )
+        last = not any(hero is not actor and table.order.to_act(hero) for hero in heroes(table))
+        return "nobody is left to roll against it this round" if last and not may_attack else ""
+
+    def land(self, aim: Aim, successes: int) -> None:
+        target, before = aim.target, aim.target.sheet.current_dc
+        target.sheet.hindered += before > 1
+        aim.table.tell(f"{target}: hindered this round.{shift(target, 'DC', before, target.sheet.current_dc)}")
+
+
+class _OnActionPoints(Verb):
+    nobody = "No Boss is standing, and mooks take no actions. Use `/cover` or `/harm` on them."
+
+    def candidates(self, table: Table, actor: PC) -> Sequence[Character]:
+        return bosses(table)
+
+    obvious = candidates
+
+    def vet(self, table: Table, actor: PC, target: Character) -> None:
+        super().vet(table, actor, target)
+        if isinstance(target.sheet, Mooks):
+            raise Refusal(
+                "Mooks take no actions, so there are none to control or direct. `/cover` lowers their Threat."
+            )
+
+    def warning(self, table: Table, actor: PC, target: Character) -> str:
+        return "" if target.hidden or target.sheet.points else "it has no actions left this round"
+
+
+class Control(_OnActionPoints):
+    about = "−1 Action Point this round"
+    phrase = "control {}"
+
+    def land(self, aim: Aim, successes: int) -> None:
+        target, before = aim.target, aim.target.sheet.points
+        target.sheet.points = max(0, before - 1 - aim.perk.extra)
+        aim.table.tell(f"{target} is controlled.{shift(target, 'Actions', before, target.sheet.points)}")
+
+
+class Direct(_OnActionPoints):
+    about = "Half its actions go at you, or at anyone else"
+    phrase = "direct {}"
+
+    def details(self, table: Table, target: Character) -> list[Option]:
+        return [Option("me", "At me"), Option("away", "At anyone but me")]
+
+    def land(self, aim: Aim, successes: int) -> None:
+        boss, points = aim.target, aim.target.sheet.points
+        bound = min(points, (points + 1) // 2 + aim.perk.extra)
+        boss.sheet.directed = Direction(aim.actor.id, aim.detail == "away", bound)
+        aim.table.tell(f"{boss} {foes.debt(aim.table, boss) or 'has nothing to spend there'} this round.")
+
+
+class Cover(Verb):
+    about = "Lower the mooks' Threat by your successes"
+    phrase = "cover the party against {}"
+    nobody = "There are no mooks to cover against. Choose another action."
+
+    def candidates(self, table: Table, actor: PC) -> Sequence[Character]:
+        return [group for group in mooks(table) if group.hidden or group.sheet.threat_left]
+
+    def obvious(self, table: Table, actor: PC) -> Sequence[Character]:
+        return self.candidates(table, actor) or mooks(table)[:1]
+
+    def vet(self, table: Table, actor: PC, target: Character) -> None:
+        super().vet(table, actor, target)
+        if not isinstance(target.sheet, Mooks):
+            raise Refusal(f"Cover is for mooks. `/control` takes an action from {target.bold}.")
+        if not (target.hidden or target.sheet.threat_left):
+            raise Refusal(f"{target.bold} have no Threat left this round. Choose another action.")
+
+    def land(self, aim: Aim, successes: int) -> None:
+        group, before = aim.target, aim.target.sheet.threat_left
+        group.sheet.threat_left = max(0, before - successes)
+        aim.table.tell(f"{group} are held off.{shift(group, 'Threat', before, group.sheet.threat_left)}")
+
+
+class Assist(Verb):
+    about = "A bonus die for an ally's action this round"
+    phrase = "assist {}"
+    nobody = "No ally is still to act this round, so there is nobody to assist. Choose another action."
+
+    def candidates(self, table: Table, actor: PC) -> Sequence[Character]:
+        waiting = [hero for hero in heroes(table) if hero is not actor and table.order.to_act(hero)]
+        return [hero for hero in waiting if not hero.sheet.round.controlled]
+
+    obvious = candidates
+
+    def vet(self, table: Table, actor: PC, target: Character) -> None:
+        if target is actor or not isinstance(target.sheet, Hero):
+            raise Refusal("Assist helps another hero. Choose an ally who is still to act.")
+        if target not in self.candidates(table, actor):
+            raise Refusal(f"{target.bold} has already acted this round, or cannot. Choose an ally who is still to act.")
+
+    def details(self, table: Table, target: Character) -> list[Option]:
+        return [Option(name, name) for name in VERBS]
+
+    def dc(self, aim: Aim) -> int:
+        return 1
+
+    def land(self, aim: Aim, successes: int) -> None:
+        assists = aim.target.sheet.round.assists
+        assists.append(aim.detail)
+        dice = count(assists.count(aim.detail), "bonus die", "bonus dice")
+        aim.table.tell(f"{aim.target} has {dice} for {aim.detail} this round.")
+
+
+def ailments(hero: Hero) -> dict[str, int]:
+    """What a Heal could restore, each with its DC."""
+    found = {
+        "health": hero.max_health - hero.health,
+        "exhaustion": max(hero.exhaustion.values(), default=0),
+        "companion": hero.base("Empathy") - hero.companion.health if hero.companion else 0,
+    }
+    return {what: dc for what, dc in found.items() if dc}
+
+
+class Heal(Verb):
+    about = "Restore 1 Health, or clear exhaustion"
+    phrase = "heal {}"
+    nobody = "Nobody is hurt or exhausted, so there is nothing to heal."
+
+    def candidates(self, table: Table, actor: PC) -> Sequence[Character]:
+        party = map(table.cast.get, table.fight.state.heroes) if table.fighting else table.cast.party()
+        return [hero for hero in party if ailments(hero.sheet)]
+
+    def obvious(self, table: Table, actor: PC) -> Sequence[Character]:
+        patients = self.candidates(table, actor)
+        return [hero for hero in patients if "health" in ailments(hero.sheet)] or patients
+
+    def vet(self, table: Table, actor: PC, target: Character) -> None:
+        if not isinstance(target.sheet, Hero):
+            raise Refusal("Heal is for you and your allies. Choose a hero.")
+        table.cast.need_here(target)
+
+    def details(self, table: Table, target: Character) -> list[Option]:
+        return [Option(what, what.capitalize()) for what in ailments(target.sheet)]
+
+    def detail(self, table: Table, target: Character, typed: str, perk: Perk) -> str:
+        found = ailments(target.sheet)
+        what = typed or (perk.eases if perk.eases in found else next(iter(found), "health"))
+        if what not in found:
+            lack = {"exhaustion": "is not exhausted", "companion": "has no hurt companion"}.get(what, "is unhurt")
+            raise Refusal(f"{target.bold} {lack}, so there is nothing to heal. Change `target` or `restore`.")
+        return what
+
+    def dc(self, aim: Aim) -> int:
+        dc = ailments(aim.target.sheet)[aim.detail]
+        if not aim.perk.eases:
+            return dc
+        if aim.perk.eases != ("exhaustion" if aim.detail == "exhaustion" else "health"):
+            raise Refusal(f"That perk only helps to heal {aim.perk.eases}. Leave it out, or change `restore`.")
+        return 1
+
+    def land(self, aim: Aim, successes: int) -> None:
+        target, hero = aim.target, aim.target.sheet
+        if aim.detail == "health":
+            change_health(aim.table, target, 1)
+        elif aim.detail == "exhaustion":
+            hero.exhaustion.clear()
+            aim.table.tell(f"{target}'s exhaustion is gone.")
+        elif pet := hero.companion:
+            before, pet.health = pet.health, min(pet.health + 1, hero.base("Empathy"))
+            name = plain(pet.name) or f"{target}'s companion"
+            aim.table.tell(f"{name} recovers.{shift(target, 'Health', before, pet.health)}")
+
+
+VERBS: dict[str, Verb] = {verb.__name__: verb() for verb in (Harm, Wound, Hinder, Control, Direct, Cover, Assist, Heal)}

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,7 +12,8 @@ import aiohttp
 import discord
 from filelock import FileLock, Timeout
 
-from bot import permissions
+from bot import health, permissions
+from bot.alarms import now
 from bot.client import Turnkeeper
 from bot.settings import HostError, Settings
 
@@ -99,6 +101,19 @@ def reaching_discord() -> Iterator[None]:
         raise HostError("Discord cannot be reached; check this machine's internet connection.") from None
 
 
+def _keep_beating(bot: Turnkeeper) -> None:
+    async def beat() -> None:
+        bot.alarms.set("heartbeat", now() + health.INTERVAL, beat)
+        if not any(shard.is_closed() for shard in bot.shards.values()):
+            health.beat(bot.settings)
+
+    async def on_ready() -> None:
+        log.info("Ready in %d servers", len(bot.guilds))
+        await beat()
+
+    bot.add_listener(on_ready)
+
+
 async def serve(settings: Settings, token: str) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -107,6 +122,7 @@ async def serve(settings: Settings, token: str) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with Turnkeeper(settings) as bot:
         connection = None
+        _keep_beating(bot)
         try:
             with reaching_discord():
                 await bot.login(token)
@@ -119,6 +135,7 @@ async def serve(settings: Settings, token: str) -> None:
                     connection.result()
         finally:
             await bot.wind_down()
+            health.stop(settings)
             if connection:
                 connection.cancel()
     log.info("Stopped")
@@ -128,5 +145,7 @@ def run(settings: Settings) -> None:
     token = need_token(settings)
     with claim(settings):
         start_logging(settings)
+        # While a thread works out odds or draws, each step of a command waits this long for its turn (5 ms unless set).
+        sys.setswitchinterval(0.0005)
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         asyncio.run(serve(settings, token))

@@ -1,0 +1,333 @@
+"""Just enough of Discord's gateway and REST API, on 127.0.0.1, for a real `turnkeeper run` process."""
+
+import asyncio
+import itertools
+import json
+import os
+import re
+import sys
+import time
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from aiohttp import WSMsgType, web
+
+from bot.demo import limits
+from bot.permissions import NEEDED
+
+ROOT = Path(__file__).parents[2]
+TOKEN = "loopback.token.that-must-never-be-logged"
+BOT = {"id": "42", "username": "Turnkeeper", "discriminator": "0", "avatar": None, "bot": True}
+STAMP = "2026-01-01T00:00:00+00:00"
+_ids = itertools.count(int(time.time() * 1000 - 1420070400000) << 22)
+
+
+def server_id(number):
+    """Servers with consecutive numbers fall to consecutive shards."""
+    return (1000 + number) << 22
+
+
+def user(number):
+    return {"id": str(number), "username": f"user{number}", "discriminator": "0", "avatar": None}
+
+
+def _reply(body, status=200, **headers):
+    # discord.py reads a reply as JSON only if its type is exactly this.
+    return web.Response(
+        body=json.dumps(body).encode(), status=status, headers={"Content-Type": "application/json"} | headers
+    )
+
+
+@dataclass
+class Sent:
+    """A message, form or list of suggestions from the bot."""
+
+    body: dict
+    channel: int
+    id: int = field(default_factory=lambda: next(_ids))
+    viewer: int = 0
+    kind: int = 4
+    files: dict = field(default_factory=dict)
+
+    @property
+    def text(self):
+        return self.body.get("content") or ""
+
+    @property
+    def private(self):
+        return bool(self.body.get("flags", 0) & 64)
+
+    def payload(self):
+        return {
+            "id": str(self.id), "channel_id": str(self.channel), "author": BOT, "content": self.text, "type": 0,
+            "timestamp": STAMP, "edited_timestamp": None, "tts": False, "mention_everyone": False, "mentions": [],
+            "mention_roles": [], "attachments": [], "embeds": self.body.get("embeds") or [], "pinned": False,
+            "components": self.body.get("components") or [], "flags": self.body.get("flags", 0),
+        }  # fmt: skip
+
+
+class Loopback:
+    def __init__(self, servers):
+        self.servers = [server_id(number) for number in range(servers)]
+        self.port = 0
+        self.commands = {}
+        self.sent = []
+        self.calls = []
+        self.violations = []
+        self.faults = []
+        """Each is a pattern for "METHOD path", a status and a code, and is used once."""
+        self.uploads = {}
+        self.sockets = {}
+        self.shards = 1
+        self.identified = self.resumed = 0
+        self.stall = None
+        """An event that answers to interactions wait for."""
+        self._pending = {}
+        self._nonces = {}
+        self._sequence = itertools.count(1)
+        self._webhooks = {}
+
+    async def until(self, condition, seconds=60):
+        async with asyncio.timeout(seconds):
+            while not condition():  # noqa: ASYNC110
+                await asyncio.sleep(0.005)
+
+    async def _event(self, socket, name, data):
+        await socket.send_str(json.dumps({"op": 0, "t": name, "s": next(self._sequence), "d": data}))
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        shard = 0
+        with suppress(ConnectionError):
+            async for frame in socket:
+                packet = frame.json() if frame.type is WSMsgType.TEXT else {"op": None}
+                if packet["op"] == 1:
+                    await socket.send_json({"op": 11})
+                elif packet["op"] == 2:
+                    self.intents = packet["d"]["intents"]
+                    shard, self.shards = packet["d"].get("shard", [0, 1])
+                    await self._welcome(socket, shard)
+                    self.sockets[shard] = socket
+                    self.identified += 1
+                elif packet["op"] == 6:
+                    shard = int(packet["d"]["session_id"])
+                    await self._event(socket, "RESUMED", {})
+                    self.sockets[shard] = socket
+                    self.resumed += 1
+        return socket
+
+    async def _welcome(self, socket, shard):
+        mine = [server for server in self.servers if (server >> 22) % self.shards == shard]
+        ready = {
+            "user": BOT, "session_id": str(shard), "shard": [shard, self.shards],
+            "application": {"id": "42", "flags": 0},
+            "resume_gateway_url": f"ws://127.0.0.1:{self.port}/gateway",
+            "guilds": [{"id": str(server), "unavailable": True} for server in mine],
+        }  # fmt: skip
+        await self._event(socket, "READY", ready)
+        for server in mine:
+            role = {
+                "id": str(server),
+                "name": "@everyone",
+                "permissions": str(NEEDED.value),
+                "colors": {"primary_color": 0},
+            }
+            guild = {
+                "id": str(server), "name": "Server", "owner_id": "1", "roles": [role], "member_count": 5,
+                "channels": [self._channel(server, server + number) for number in range(1, 6)],
+                "members": [{"user": BOT, "roles": [], "flags": 0, "joined_at": STAMP}], "unavailable": False,
+            }  # fmt: skip
+            await self._event(socket, "GUILD_CREATE", guild)
+
+    def _channel(self, server, channel):
+        return {"id": str(channel), "guild_id": str(server), "type": 0, "name": "table", "position": 0}
+
+    async def interact(self, server, who, kind, data, *, channel=0, message=None, repeat=0):
+        """Send an interaction. Returns a future of its first answer, whose `interaction` is its id."""
+        number, channel = repeat or next(_ids), channel or server + 1
+        future = asyncio.get_running_loop().create_future()
+        future.interaction = number
+        self._pending[number] = future, channel, who, message
+        payload = {
+            "id": str(number), "application_id": "42", "type": kind, "token": f"t{number}", "version": 1, "data": data,
+            "guild_id": str(server), "channel": self._channel(server, channel), "channel_id": str(channel),
+            "member": {"user": user(who), "roles": [], "flags": 0, "joined_at": STAMP, "permissions": "2048"},
+            "app_permissions": str(NEEDED.value), "attachment_size_limit": limits.FILE_BYTES, "locale": "en-US",
+            "authorizing_integration_owners": {"0": str(server)}, "context": 0,
+        }  # fmt: skip
+        if message:
+            payload["message"] = message.payload()
+        await self._event(self.sockets[(server >> 22) % self.shards], "INTERACTION_CREATE", payload)
+        return future
+
+    def spec(self, name):
+        root, *rest = name.split()
+        found = self.commands.get(root)
+        for word in rest:
+            found = next((o for o in (found or {}).get("options", []) if o["name"] == word and o["type"] == 1), None)
+        return found
+
+    def command(self, name, options, focused=None):
+        """A slash command's data. A user is given by number, and an attachment by its name in `uploads`."""
+        kinds = {option["name"]: option["type"] for option in self.spec(name).get("options", [])}
+        given, resolved = [], {"users": {}, "attachments": {}}
+        for key, value in options.items():
+            if kinds[key] == 6:
+                resolved["users"][value := str(value)] = user(value)
+            elif kinds[key] == 11:
+                url = f"http://127.0.0.1:{self.port}/uploads/{value}"
+                file = {"id": "7", "filename": value, "size": len(self.uploads[value]), "url": url, "proxy_url": url}
+                resolved["attachments"][value := "7"] = file
+            given.append(
+                {"name": key, "type": kinds[key], "value": value} | ({"focused": True} if key == focused else {})
+            )
+        root, *rest = name.split()
+        nested = [{"name": rest[0], "type": 1, "options": given}] if rest else given
+        return {"id": "1", "name": root, "type": 1, "options": nested, "resolved": resolved}
+
+    async def slash(self, server, who, command, /, **options):
+        return await asyncio.wait_for(await self.interact(server, who, 2, self.command(command, options)), 30)
+
+    async def press(self, server, who, message, label):
+        """Click a button, and return the future of its answer."""
+        controls = [control for row in message.body["components"] for control in row["components"]]
+        data = {"component_type": 2, "custom_id": next(c["custom_id"] for c in controls if c.get("label") == label)}
+        return await self.interact(server, who, 3, data, channel=message.channel, message=message)
+
+    async def _rest(self, request):
+        call = f"{request.method} /{request.match_info['path']}"
+        self.calls.append(call)
+        body, files = await self._read(request)
+        for fault in self.faults:
+            if re.search(fault[0], call):
+                self.faults.remove(fault)
+                error = {"code": fault[2], "message": "Injected", "retry_after": 0.05, "global": False}
+                return _reply(error, fault[1], Via="1.1 loopback")
+        by_token = call.split("/")[1] in ("interactions", "webhooks")
+        if not by_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
+            return _reply({"code": 0, "message": "401: Unauthorized"}, 401)
+        return await self._answer(call, body, files)
+
+    async def _read(self, request):
+        if not request.content_type.startswith("multipart"):
+            return await request.json() if request.can_read_body else {}, {}
+        form = await request.post()
+        files = {part.filename: part.file.read() for part in form.values() if isinstance(part, web.FileField)}
+        return json.loads(form["payload_json"]), files
+
+    def _show(self, body, channel, files, **more):
+        if "choices" not in body and "custom_id" not in body:
+            self.violations += limits.message(body, list(map(len, files.values())))
+        self.sent.append(Sent(body, channel, files=files, **more))
+        return self.sent[-1]
+
+    async def _answer(self, call, body, files):
+        parts = call.split("/")
+        if call == "GET /users/@me":
+            return _reply(BOT)
+        if call == "GET /oauth2/applications/@me":
+            flags = {"bot_public": False, "bot_require_code_grant": False, "verify_key": "", "owner": user(1)}
+            return _reply({"id": "42", "name": "Turnkeeper", "description": "", "icon": None, **flags})
+        if call == "GET /gateway/bot":
+            starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+            return _reply({"url": f"ws://127.0.0.1:{self.port}/gateway", "shards": 1, "session_start_limit": starts})
+        if call == "PUT /applications/42/commands":
+            self.violations += limits.commands(body)
+            self.commands = {command["name"]: command for command in body}
+            return _reply([])
+        if parts[1] == "interactions":
+            if self.stall:
+                await self.stall.wait()
+            future, channel, who, source = self._pending[int(parts[2])]
+            data = (body.get("data") or {}) | ({"flags": source.body.get("flags", 0)} if body["type"] == 7 else {})
+            sent = self._show(data, channel, files, viewer=who, kind=body["type"])
+            if not future.done():
+                future.set_result(sent)
+            resource = {"type": 4, "message": sent.payload()} if body["type"] == 4 else {"type": body["type"]}
+            return _reply(
+                {"interaction": {"id": parts[2], "type": 2, "response_message_id": str(sent.id)}, "resource": resource}
+            )
+        if parts[1] == "webhooks" and parts[2] == "42":
+            _, channel, who, _ = self._pending[int(parts[3][1:])]
+            return _reply(self._show(body, channel, files, viewer=who).payload())
+        if parts[1] == "webhooks":
+            return _reply(self._show(body, int(parts[2]), files).payload())
+        if re.fullmatch(r"(GET|POST) /channels/\d+/webhooks", call):
+            hook = {
+                "id": parts[2],
+                "type": 1,
+                "token": "hook",
+                "channel_id": parts[2],
+                "application_id": "42",
+                "user": BOT,
+            }
+            return _reply([] if call.startswith("GET") else hook | {"name": body["name"]})
+        if re.fullmatch(r"POST /channels/\d+/messages", call):
+            if body["nonce"] not in self._nonces:
+                self._nonces[body["nonce"]] = self._show(body, int(parts[2]), files, kind=0)
+            return _reply(self._nonces[body["nonce"]].payload())
+        if call.startswith("PATCH /channels"):
+            return _reply(Sent(body, int(parts[2])).payload())
+        if call.startswith(("PUT /channels", "DELETE /")):
+            return web.Response(status=204)
+        return _reply({"code": 0, "message": f"The loopback has no {call}"}, 404)
+
+    async def _upload(self, request):
+        return web.Response(body=self.uploads[request.match_info["name"]])
+
+
+@asynccontextmanager
+async def loopback(servers=1):
+    discord = Loopback(servers)
+    app = web.Application(client_max_size=30 * 2**20)
+    app.router.add_get("/gateway{slash:/?}", discord._gateway)
+    app.router.add_get("/uploads/{name}", discord._upload)
+    app.router.add_route("*", "/api/v10/{path:.*}", discord._rest)
+    runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    discord.port = runner.addresses[0][1]
+    try:
+        yield discord
+    finally:
+        await runner.cleanup()
+
+
+class Host:
+    """Starts and stops `turnkeeper` processes on one data folder. Their output goes to one log."""
+
+    def __init__(self, discord, folder, extras=ROOT / "tests" / "tiny", **settings):
+        self.discord, self.folder, self.extras, self.settings = discord, folder, extras, settings
+        self.data = folder / "data"
+        self.processes = []
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    async def launch(self, *arguments, **settings):
+        clean = {key: value for key, value in os.environ.items() if not key.startswith("TURNKEEPER_")}
+        environment = clean | {"DISCORD_TOKEN": TOKEN, "TURNKEEPER_DATA": str(self.data), "PYTHONPATH": str(ROOT)}
+        command = [sys.executable, "-m", "tests.support.launch", str(self.discord.port), str(self.extras), *arguments]
+        with (self.folder / "log").open("a") as log:
+            process = await asyncio.create_subprocess_exec(
+                *command, env=environment | self.settings | settings, cwd=self.folder, stdout=log, stderr=log
+            )
+        self.processes.append(process)
+        return process
+
+    async def start(self, **settings):
+        before = self.discord.identified
+        process = await self.launch("run", **settings)
+        await self.discord.until(lambda: self.discord.identified > before or process.returncode is not None)
+        assert process.returncode is None, self.log
+        return process
+
+    async def close(self):
+        for process in self.processes:
+            if process.returncode is None:
+                process.kill()
+            await process.wait()

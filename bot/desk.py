@@ -73,10 +73,14 @@ class Desk:
         command: Command[R],
         *,
         ended: bool = False,
+        game: int | None = None,
         pictures: Mapping[str, bytes] | None = None,
     ) -> R:
-        """Run a command and show its result. With `ended`, a channel's last game will do if it has no live one."""
-        done = await self.apply(interaction, command, ended=ended, pictures=pictures)
+        """Run a command on the channel's game, or on `game`, and show its result.
+
+        With `ended`, a channel's last game will do if it has no live one.
+        """
+        done = await self.apply(interaction, command, ended=ended, game=game, pictures=pictures)
         await self.show(interaction, done)
         return done.result
 
@@ -86,10 +90,11 @@ class Desk:
         command: Command[R],
         *,
         ended: bool = False,
+        game: int | None = None,
         pictures: Mapping[str, bytes] | None = None,
     ) -> Done[R]:
         async with self.bot.store.open(self.server_of(interaction)) as server:
-            table = await self.lay(server, origin_of(interaction), ended=ended)
+            table = await self.lay(server, origin_of(interaction), game=game, ended=ended)
             return await self.commit(server, table, command, interaction.id, pictures)
 
     async def read(self, interaction: discord.Interaction, look: Command[R], *, ended: bool = False) -> R:

@@ -25,3 +25,11 @@ def notice(flag: str) -> str:
 
 def missing(granted: discord.Permissions) -> list[str]:
     return [flag for flag in USES if not getattr(granted, flag)]
+
+
+def notices(interaction: discord.Interaction) -> list[str]:
+    """A line for each permission that the bot lacks where a command was given."""
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    return [
+        notice(flag) for flag in missing(interaction.app_permissions) if not (in_thread and flag == "send_messages")
+    ]

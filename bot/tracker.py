@@ -86,7 +86,8 @@ class Trackers:
                 await message.delete()
         granted = self.bot.courier.granted(server_key, channel_id)
         body = None
-        if embed is not None and granted.embed_links:
+        # Discord bans an address that makes many forbidden requests, so do not try what cannot work.
+        if embed is not None and granted.embed_links and (granted.send_messages or granted.send_messages_in_threads):
             note = None if granted.pin_messages else permissions.notice("pin_messages")
             posted = await channel.send(note, embed=embed, silent=True)
             body = encode(Pin(posted.id))

@@ -78,7 +78,7 @@ class Game(Cog):
             if channel and isinstance(member, discord.Member) and not channel.permissions_for(member).send_messages:
                 raise Refusal(f"You cannot post in <#{where}>, so you cannot start a game there.")
             games.start(table, ruleset, name, where)
-            table.tell(*map(permissions.notice, permissions.missing(interaction.app_permissions)))
+            table.tell(*permissions.notices(interaction))
 
         await self.play(interaction, command)
 
@@ -114,6 +114,10 @@ class Game(Cog):
     async def end(self, interaction: discord.Interaction) -> None:
         """End this game (GM)"""
         await self.play(interaction, games.end)
+
+    @handles("reopen")
+    async def reopen(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.bot.desk.play(interaction, games.reopen, game=int(click.args[0]))
 
     @gm.command(name="set")
     @app_commands.describe(character="Whose", field="Which value", value="The new value, or a change such as -=2")

@@ -3,6 +3,7 @@
 import discord
 from discord import app_commands
 
+from bot import permissions
 from bot.cog import Cog, on_turn
 from bot.controls import Click, handles
 from bot.desk import origin_of
@@ -20,6 +21,8 @@ class Turns(Cog):
             if not table.has_game:
                 await server.load(*(game.id for game in games.stored(server.shelves) if not game.ended))
             done = await desk.commit(server, table, status.show if table.has_game else status.show_everywhere)
+        if table.has_game:
+            table.whisper(*permissions.notices(interaction))
         await desk.show(interaction, done)
 
     @app_commands.command(name="pass")

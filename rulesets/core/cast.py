@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic
 import msgspec
 
 from rulesets.core.names import fold, match
-from rulesets.core.refusal import Refusal
+from rulesets.core.refusal import NoMatch, Refusal
 from rulesets.core.state import SEAT, Character, Phase, S
 from rulesets.core.text import clean_name, mention, plain
 
@@ -58,6 +58,9 @@ class Cast(Generic[S]):
         headings = self.headings()
         if among is not None:
             ids = set(among)
+            # Someone's whole name must not be taken for the start of another's.
+            if named := [h for h in headings if h.id not in ids and fold(h.name) == fold(typed)]:
+                raise NoMatch(f"**{plain(named[0].name)}** is in this game, but is no {what} that you can choose here.")
             headings = [heading for heading in headings if heading.id in ids]
         return self.get(match(typed, headings, what, lambda heading: heading.name).id)
 

@@ -1,7 +1,6 @@
 """The values on a sheet that a GM can set, and how typed text becomes one."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from typing import Any
 
@@ -11,8 +10,8 @@ from rulesets.core.names import match
 from rulesets.core.refusal import Refusal
 from rulesets.core.text import clean_text, echo, plain
 
-_NUMBER = re.compile(r"([+-]=)?([+-]?)(\d{1,3}(?:,\d{3})+|\d{1,15})%?")
-_DASHES = str.maketrans("−–—‐‑", "-----", " ")
+_NUMBER = re.compile(r"([+-]=)?\s*([+-]?)\s*(\d{1,3}(?:,\d{3})+|\d{1,15})\s*%?")
+_DASHES = str.maketrans("−–—‐‑－＋＝", "------+=")
 _YES_NO = dict.fromkeys(("yes", "true", "on", "1"), True) | dict.fromkeys(("no", "false", "off", "0"), False)
 
 
@@ -39,7 +38,7 @@ def bounded(value: int, name: str, least: int, most: int) -> int:
 
 def read_number(typed: str, name: str, least: int, most: int, current: int | None = None) -> int:
     """A whole number in range. Given a `current` value, `+=2` and `-=2` change it."""
-    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", typed).strip().translate(_DASHES))
+    found = _NUMBER.fullmatch(typed.strip().translate(_DASHES))
     if not found or (found[1] and current is None):
         raise Refusal(f"{plain(name)} takes a whole number from {least:,} to {most:,}, not {echo(typed)}.")
     change, sign, digits = found.groups()

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rulesets.core import catalog, pace
 from rulesets.core.names import match
-from rulesets.core.post import Card, Section
+from rulesets.core.post import Button, Card, Section, route
 from rulesets.core.records import SERVER, Shelf
 from rulesets.core.refusal import Refusal
 from rulesets.core.ruleset import Ruleset, Setting
@@ -32,13 +32,15 @@ def locate(shelves: Mapping[int, Shelf], channel: int, parent: int, *, ended: bo
     return best.id if best else 0
 
 
+def _need_free(table: Table, channel: int) -> None:
+    if any(game.channel == channel and not game.ended for game in stored(table.records.shelves)):
+        raise Refusal(f"<#{channel}> already has a game. Its GM can `/game end` it, and a thread can hold another.")
+
+
 def found(table: Table, rules: Ruleset, name: str, channel: int) -> Game:
     """Make a game, with the asker as its GM, and turn the table to it."""
-    games = stored(table.records.shelves)
-    for other in games:
-        if other.channel == channel and not other.ended:
-            raise Refusal(f"<#{channel}> already has a game. Its GM can `/game end` it, or start yours in a thread.")
-    if len(games) >= GAMES:
+    _need_free(table, channel)
+    if len(stored(table.records.shelves)) >= GAMES:
         raise Refusal(f"A server holds up to {GAMES} games, and this one is full.")
     if table.has_game and channel == table.channel and (table.encounter or table.prompts):
         raise Refusal("The parent channel's game has an encounter in this thread. End that first.")
@@ -63,10 +65,17 @@ def end(table: Table) -> None:
     if not table.origin.manager:
         table.need_gm()
     table.game.ended = True
-    table.tell(
-        f"**{plain(table.game.name)}** has ended.",
-        "-# Until a new game starts here, `/undo` brings it back, and `/game transcript` and `/game export` work.",
-    )
+    table.tell(f"**{plain(table.game.name)}** has ended. Nothing in it is deleted.")
+    table.public.rows.append([Button("Reopen", route("reopen", table.game.id))])
+
+
+def reopen(table: Table) -> None:
+    if not table.origin.manager:
+        table.need_gm()
+    _need_free(table, table.game.channel)
+    table.game.ended = False
+    pace.restart_all(table)
+    table.tell(f"**{plain(table.game.name)}** is open again.")
 
 
 def set_gm(table: Table, user: int, change: str) -> None:
@@ -89,6 +98,7 @@ def set_gm(table: Table, user: int, change: str) -> None:
         game.gms.remove(user)
     # A former GM must not be able to take their removal back, nor a later undo to hand the game back.
     table.undoable = False
+    pace.poke_others(table)
     table.tell(f"**{plain(game.name)}** is now run by {listing(map(mention, game.gms))}.")
 
 
@@ -116,6 +126,7 @@ def configure(table: Table, name: str | None, typed: str | None) -> None:
     table.tell(f"The GM sets **{setting.name}** to **{plain(value)}**.", f"-# {setting.about}.")
     if setting in TIMING:
         pace.restart_all(table)
+    pace.poke_others(table)
 
 
 def info(table: Table) -> None:

@@ -1,6 +1,6 @@
 """Standing orders and absences: how a game goes on without someone."""
 
-from rulesets.core import prompts
+from rulesets.core import pace, prompts
 from rulesets.core.durations import DAY, read_duration
 from rulesets.core.names import fold, match
 from rulesets.core.post import Option, Select, route
@@ -38,6 +38,7 @@ def give(table: Table, who: Character, topic: str, typed: str) -> None:
         plan.orders.pop(topic, None)
         if order.value != _NO_ORDER:
             plan.orders[topic] = order.value
+            pace.poke_others(table)
     show(table, who)
 
 
@@ -63,6 +64,7 @@ def away(table: Table, length: str | None, stand_in: int, back: bool) -> None:
     me = mention(table.user)
     if not table.is_gm:
         table.cast.actor(on_turn=False)
+    pace.poke_others(table)
     was_away = table.absence(table.user)
     seat = table.records.ensure(SEAT, table.user)
     if back or (was_away and not length and not stand_in):

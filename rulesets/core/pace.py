@@ -44,7 +44,7 @@ def _due(table: Table, waiting: Waiting) -> float:
 def deadline(table: Table) -> float:
     """When this channel's first wait runs out, or 0."""
     clock, (reminder, rest) = table.records.get(CLOCK, table.channel), _spans(table)
-    if clock is None or not clock.due or not rest:
+    if clock is None or clock.asleep or not rest:
         return 0
     return min(
         _due(table, waiting) if waiting.reminded else _after(table, waiting.start, reminder + rest)
@@ -70,6 +70,13 @@ def restart_all(table: Table) -> None:
         _restart(table, clock)
 
 
+def poke_others(table: Table) -> None:
+    """Have the game's other channels look again at who they wait for, after a change that reaches them too."""
+    for channel, clock in table.records.all(CLOCK):
+        if channel != table.channel:
+            clock.due = table.now
+
+
 def halt(table: Table) -> None:
     """Stop this channel's clock until someone plays here."""
     if clock := table.records.get(CLOCK, table.channel):
@@ -92,6 +99,8 @@ def follow(table: Table, current: Sequence[Wait], played: bool) -> list[Wait]:
     new = [wait for key, wait in keys.items() if key not in clock.waits]
     clock.waits = {key: clock.waits.get(key) or Waiting(table.now, table.now) for key in keys}
     _wind(table, clock)
+    returns = [seat.back for wait in current for user in wait.keepers if (seat := table.absence(user))]
+    clock.due = min(filter(None, [clock.due, *returns]), default=0)
     return new
 
 
@@ -104,8 +113,10 @@ def ring(table: Table) -> None:
     clock = table.records.get(CLOCK, table.channel)
     if clock is None or table.game.ended or not 0 < clock.due <= table.now:
         return
+    # `follow` winds it again once the step has run.
+    clock.due = 0
     remind, late = [], []
-    for wait in waits.current(table):
+    for wait in [] if clock.asleep else waits.current(table):
         waiting = clock.waits.get(clock_key(wait))
         if waiting is None or not 0 < (due := _due(table, waiting)) <= table.now:
             continue
@@ -122,22 +133,17 @@ def ring(table: Table) -> None:
     if late:
         table.kind = "play"
         _run_out(table, clock, late)
-    _wind(table, clock)
 
 
 def _run_out(table: Table, clock: Clock, late: Sequence[Wait]) -> None:
     users = {user for wait in late for user in wait.users}
-    players = {
-        user
-        for c in table.order.members()
-        if not table.rules.cannot_act(table, c)
-        for user in table.covering(table.cast.keepers(c))
-    }
+    able = [who for who in table.order.members() if not table.rules.cannot_act(table, who)]
+    everyone = {user for who in able for user in table.covering(table.cast.keepers(who))}
     clock.missed = sorted(users.union(clock.missed))
-    if len(clock.missed) > len(users) and players.issubset(clock.missed):
-        return _fall_asleep(table, clock)
-    if players.issubset(users) and table.fighting and any(wait.turn for wait in late):
-        return _fall_asleep(table, clock)
+    if any(wait.turn for wait in late) and everyone.issubset(clock.missed):
+        clock.asleep = True
+        table.tell("💤 Everyone has gone quiet, so the deadlines here are paused. The next move starts them again.")
+        return
     table.tell(f"⏰ Time is up for {listing(map(mention, sorted(users)))}.")
     for wait in late:
         if wait.prompt:
@@ -151,9 +157,3 @@ def _run_out(table: Table, clock: Clock, late: Sequence[Wait]) -> None:
         free = not table.rules.cannot_act(table, who) and all(p.who != who.id for p in prompts.blocking(table))
         if turn.phase is Phase.OPEN and free:
             flow.idle(table, turn)
-    return None
-
-
-def _fall_asleep(table: Table, clock: Clock) -> None:
-    clock.asleep = True
-    table.tell("💤 Everyone has gone quiet, so the deadlines here are paused. The next move starts them again.")

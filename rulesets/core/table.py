@@ -188,5 +188,6 @@ class Table(Generic[S, F]):
         finally:
             if not done:
                 self.records.restore(snapshot)
+                self.acting = 0
                 for part, length in marks:
                     del part[length:]

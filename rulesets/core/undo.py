@@ -66,6 +66,8 @@ def undo(table: Table, kinds: dict[str, Kind[Any]]) -> None:
     step = next(here, None)
     if step is None:
         raise Refusal(f"There is nothing to undo in this channel. A game keeps its last {DEPTH} steps.")
+    if table.game.ended and all(replaced.address[1] != GAME.name for replaced in step.replaced):
+        raise Refusal("This game has ended. **Reopen**, under the message that says so, brings it back.")
     if not table.is_gm:
         if step.user != table.user:
             raise Refusal("The last step here was not yours, so only a GM can undo it.")

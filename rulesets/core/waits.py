@@ -17,17 +17,20 @@ class Wait(Struct, frozen=True):
     """A question, a turn or, with neither, an encounter that only the GM can move."""
 
     key: str
+    keepers: list[int]
+    """Whose it is."""
     users: list[int]
+    """Who is asked: the keepers, or whoever stands in for them."""
     prompt: Prompt | None = None
     turn: Turn | None = None
 
 
-def _awaited(table: Table, keepers: list[int]) -> list[int]:
-    return table.covering(keepers) or keepers
+def _wait(table: Table, key: str, keepers: list[int], prompt: Prompt | None = None, turn: Turn | None = None) -> Wait:
+    return Wait(key, keepers, table.covering(keepers) or keepers, prompt, turn)
 
 
 def _asking(table: Table, prompt: Prompt) -> Wait:
-    return Wait(f"p{prompt.id}", _awaited(table, prompts.keepers(table, prompt)), prompt=prompt)
+    return _wait(table, f"p{prompt.id}", prompts.keepers(table, prompt), prompt)
 
 
 def current(table: Table) -> list[Wait]:
@@ -39,9 +42,8 @@ def current(table: Table) -> list[Wait]:
         busy = {character for prompt in blockers for character in (prompt.who, prompt.cause)}
         for turn in table.fight.turns:
             if turn.phase is Phase.OPEN and turn.who not in busy:
-                users = _awaited(table, table.cast.keepers(table.cast.get(turn.who)))
-                waits.append(Wait(f"t{turn.id}", users, turn=turn))
-    return waits or [Wait("gm", _awaited(table, table.game.gms))]
+                waits.append(_wait(table, f"t{turn.id}", table.cast.keepers(table.cast.get(turn.who)), turn=turn))
+    return waits or [_wait(table, "gm", table.game.gms)]
 
 
 def offers(table: Table, *, new: bool) -> list[Wait]:

@@ -1,0 +1,124 @@
+"""Games, roles, the GM's edits and undo."""
+
+import pytest
+
+
+async def test_whoever_starts_a_game_is_its_gm(chat):
+    await chat('ann: /game start ruleset:" TINY " name:"Salt Road"')
+    assert "GM\n│ @ann" in await chat("bo: /game info")
+    assert "already has a game" in await chat.refused("bo: /game start ruleset:tiny")
+    assert "no game called “chess”" in await chat.refused("bo in lounge: /game start ruleset:chess")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "/gm set character:Kya field:Hearts value:9",
+        "/game gm user:ann",
+        "/game end",
+        "/game settings setting:turns value:sides",
+        "/encounter start",
+        "/encounter add character:Kya",
+        "/encounter remove character:Bo",
+        "/encounter next",
+        "/encounter end",
+        "/encounter effect name:Prone character:Bo",
+        "/npc add name:Rat",
+        "/npc save name:Ogre",
+        "/npc list",
+        "/character create name:Rat npc:true",
+        "/rest",
+        "/session end",
+    ],
+)
+async def test_only_a_gm_uses_gm_commands(fight, command):
+    assert "Only a GM can do that. Ask @gm" in await fight.refused(f"ann: {command}")
+
+
+async def test_gms_add_co_gms_and_a_manager_can_reassign(chat):
+    assert "run by @ann and @bo" in await chat("ann: /game start ruleset:tiny\nann: /game gm user:bo")
+    await chat("bo: /game gm user:ann change:remove")
+    assert "needs a GM" in await chat.refused("bo: /game gm user:bo change:remove")
+    assert "run by @cy." in await chat("gm: /game gm user:cy change:replace")
+    await chat.refused("bo: /undo")
+
+
+async def test_threads_inherit_the_game_unless_they_start_their_own(party):
+    assert "Kya" in await party("ann in table/cave: /sheet")
+    await party("bo in table/side: /game start ruleset:tiny")
+    assert "no character in this game" in await party.refused("ann in table/side: /sheet")
+    assert "no game in this channel" in await party.refused("ann in lounge: /sheet")
+
+
+async def test_a_forums_posts_share_its_game(chat):
+    await chat("gm: /game start ruleset:tiny channel:forum\nann in forum/one: /character create name:Kya quick:true")
+    assert "Kya" in await chat("ann in forum/two: /sheet")
+
+
+@pytest.mark.parametrize("way", ["/undo", "click Reopen"])
+async def test_an_ended_game_can_be_brought_back(fight, way):
+    await fight("gm: /game end")
+    await fight.refused("ann: /pass")
+    await fight.refused(f"ann: {way}")
+    assert "Kya is up" in await fight(f"gm: {way}")
+
+
+async def test_an_old_games_buttons_do_nothing_in_the_next(fight):
+    await fight("gm: /game end\ngm: /game start ruleset:tiny")
+    assert "moved on" in await fight.refused("ann: click Pass")
+    assert "already has a game" in await fight.refused("gm: click Reopen")
+
+
+async def test_gm_set_is_public_and_can_be_relative(party):
+    shown = await party('gm: /gm set character:kya field:" HEARTS" value:-=2')
+    assert "Kya's Hearts: 3 → 1" in shown and not shown.private
+    assert "`+=2` to change it" in await party.refused("gm: /gm set character:Kya field:Hearts value:+2")
+    assert "from 0 to 99" in await party.refused("gm: /gm set character:Kya field:Hearts value:100")
+    assert "whole number" in await party.refused("gm: /gm set character:Kya field:Hearts value:lots")
+
+
+async def test_a_hidden_npcs_numbers_reach_only_gms(party):
+    await party('gm: /npc add name:Shade stats:"Hearts 77, speed=55" hidden:true')
+    lines = [
+        "gm: /encounter start", "gm: /gm set character:Shade field:Might value:66", "gm: /encounter order",
+        "gm: /sheet character:Shade share:true", "gm: /roll dice:[might]*0+1d1 as:Shade",
+    ]  # fmt: skip
+    seen = [(await party(line)).public for line in lines]
+    seen += [(await party(f"ann: {line}")).text for line in ("/status", "/sheet character:Shade")]
+    seen.append((await party("ann: suggest /gm set character:Shade field:")).text)
+    assert not any(number in "".join(seen) for number in ("77", "55", "66"))
+    assert "Hearts 77" in await party("gm: /status")
+
+
+async def test_undo_goes_back_newest_first(fight):
+    await fight("dice: 6 6\nann: /strike target:Ogre\nbo: /strike target:Ogre")
+    shown = await fight("gm: /undo")
+    assert "undid: Bo strikes at Ogre" in shown and shown.pinged == ["bo"]
+    assert "Kya is up" in await fight("gm: /undo")
+    assert "Hearts 9" in await fight("gm: /sheet character:Ogre")
+
+
+async def test_a_player_undoes_only_their_own_step_without_dice(fight):
+    await fight("ann: /pass")
+    assert "not yours" in await fight.refused("bo: /undo")
+    await fight("ann: /undo\nann: /strike target:Ogre")
+    assert "Dice were rolled" in await fight.refused("ann: /undo")
+
+
+async def test_undo_never_erases_a_later_change(party):
+    await party("gm: /gm set character:Kya field:Hearts value:9\nann in table/cave: /character edit notes:secret")
+    assert "later change by @ann in #table/cave" in await party.refused("gm: /undo")
+
+
+async def test_help_knows_the_game_and_the_role(party):
+    assert "no game" in await party("ann in lounge: /help")
+    assert "You play Kya" in await party("ann: /help")
+    assert "/strike" in party.stage.last and "As the GM" not in party.stage.last
+    assert "As the GM" in await party("gm: /help")
+
+
+async def test_rules_are_looked_up_in_the_games_page(party):
+    assert "add Might. On 4 or more" in await party("ann: /rules topic:striking")
+    assert "Only players' characters" in await party("ann: /rules topic:t1")
+    assert "Striking" in await party("ann: /rules topic:heart")
+    assert "say nothing of" in await party.refused("ann: /rules topic:zebras")

@@ -1,11 +1,12 @@
 """The only module that uses simcord. It also mends the places where simcord differs from Discord's documentation."""
 
 import asyncio
+import base64
 import re
 import time
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from contextvars import Context, copy_context
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,6 +36,9 @@ SERVER_ID = 1 << 40
 MAIN = "table"
 _CLOCK_FILE = "demo-clock"
 _PIN = re.compile(r"/channels/(\d+)/messages/pins/(\d+)")
+_WEBHOOK = re.compile(r"/webhooks/(\d+)(/[^/]+)?(/messages/\d+)?")
+_CHANNEL_WEBHOOKS = re.compile(r"/channels/(\d+)/webhooks")
+_WEBHOOKS_A_CHANNEL = 15
 _IN_CHANNEL = re.compile(r"/channels/(\d+)/messages(/\d+)?")
 
 
@@ -61,6 +65,8 @@ class Simulator:
     violations: list[str] = field(default_factory=list)
     people: dict[str, Any] = field(default_factory=dict)
     places: dict[str, Any] = field(default_factory=dict)
+    avatars: dict[int, bytes] = field(default_factory=dict)
+    """Each webhook's own avatar, which simcord throws away."""
     _context: Context = field(default_factory=copy_context)
     _nonces: dict[str, Json] = field(default_factory=dict)
 
@@ -192,11 +198,10 @@ class Simulator:
         if pin := _PIN.fullmatch(request.path):
             backend.require_permissions(self.guild.id, me, int(pin[1]), "pin_messages")
             return backend.set_pinned(int(pin[1]), int(pin[2]), request.method == "PUT")
-        if request.path.startswith("/webhooks/") and params.get("thread_id"):
-            webhook = backend.webhooks.get(int(request.path.split("/")[2]))
-            if webhook is not None:
-                with patch.object(webhook, "channel_id", int(params["thread_id"])):
-                    return send()
+        if (hook := _WEBHOOK.fullmatch(request.path)) and int(hook[1]) in backend.webhooks:
+            return self._through_webhook(send, request, backend.webhooks[int(hook[1])], params)
+        if listed := _CHANNEL_WEBHOOKS.fullmatch(request.path):
+            return self._channel_webhooks(send, request, int(listed[1]))
         found = _IN_CHANNEL.fullmatch(request.path)
         if found is None:
             return send()
@@ -210,6 +215,49 @@ class Simulator:
                 self._nonces[nonce] = send()
             return self._nonces[nonce]
         return send()
+
+    def _channel_webhooks(self, send: Callable[[], Any], request: Request, channel: int) -> Any:
+        if request.method == "GET":
+            return [one | {"avatar": "set" if int(one["id"]) in self.avatars else None} for one in send()]
+        if sum(one.channel_id == channel for one in self.env.backend.webhooks.values()) >= _WEBHOOKS_A_CHANNEL:
+            raise BackendError(400, 30007, "Maximum number of webhooks reached")
+        return send()
+
+    def _through_webhook(self, send: Callable[[], Any], request: Request, webhook: Any, params: Json) -> Any:
+        backend, body = self.env.backend, request.body
+        if "avatar" in body:
+            picture = body.pop("avatar")
+            answer = send()
+            self.avatars.pop(webhook.id, None)
+            if picture:
+                kind, _, data = picture.partition(";base64,")
+                if kind not in ("data:image/png", "data:image/jpeg", "data:image/gif"):
+                    raise BackendError(400, 50035, "An avatar must be a PNG, JPEG or GIF")
+                self.avatars[webhook.id] = base64.b64decode(data)
+            return answer
+        place = backend.get_channel(int(params.get("thread_id") or webhook.channel_id))
+        if params.get("thread_id") and place.parent_id != webhook.channel_id:
+            raise BackendError(400, 10003, "Unknown Channel")
+        if request.method == "POST" and place.type == discord.ChannelType.forum.value:
+            raise BackendError(400, 220001, "Webhooks posted to forum channels must have a thread_name or thread_id")
+        if place.thread_metadata and place.thread_metadata.archived:
+            if request.method == "PATCH":
+                raise BackendError(400, 50083, "Thread is archived")
+            if request.method == "POST":
+                place.thread_metadata.archived = False
+                backend.announce_channel_update(place.id)
+        if request.method == "POST" and webhook.id in self.avatars and not body.get("avatar_url"):
+            avatar = self.avatars[webhook.id]
+            body["avatar_url"] = backend.cdn.store_attachment(zlib.crc32(avatar), place.id, "a.png", avatar, None)[
+                "url"
+            ]
+        # simcord takes no webhook for an application's own, and so refuses its buttons.
+        controls = patch("simcord.http.routes.interactions.walk_components", return_value=())
+        with (
+            patch.object(webhook, "channel_id", place.id),
+            controls if webhook.creator_id == backend.bot_user.id else nullcontext(),
+        ):
+            return send()
 
     def preview(self, viewers: list[str], port: int | None) -> Any:
         return self.env.preview(self.place(MAIN), viewers=list(map(self.person, viewers)), layout="channel", port=port)

@@ -1,0 +1,1 @@
+"""The story: posts in character, and reading the journal back as recaps and transcripts."""

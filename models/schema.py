@@ -2,13 +2,15 @@
 
 import sqlite3
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import migrations
 
 HEAD = "0001"
 """The newest revision. Reading a file's stamp by SQL is far quicker than asking Alembic; a test ties the two."""
+SCRIPTS = Path(migrations.__file__).parent
 
 # Alembic keeps its context in module globals, so two runs in one process corrupt each other.
 _ALEMBIC = threading.Lock()
@@ -23,20 +25,41 @@ def connect(path: Path, *, write: bool = False) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode={'rw' if write else 'ro'}", uri=True)
 
 
-def revision(path: Path) -> str | None:
-    """A file's stamp, or None if it is new."""
+@contextmanager
+def _noticing_damage() -> Iterator[None]:
     try:
-        with closing(connect(path, write=True)) as connection:
-            if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-                return None
-            stamps = connection.execute("SELECT version_num FROM alembic_version").fetchall()
+        yield
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
             raise Unusable("is damaged") from error
         raise
+
+
+def revision(path: Path) -> str | None:
+    """A file's stamp, or None if it is new."""
+    with _noticing_damage(), closing(connect(path, write=True)) as connection:
+        if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+            return None
+        stamps = connection.execute("SELECT version_num FROM alembic_version").fetchall()
     if len(stamps) != 1:
         raise Unusable("is damaged")
     return str(stamps[0][0])
+
+
+def verify(path: Path) -> str | None:
+    """A file's stamp, once every page of it has been read and found sound."""
+    with _noticing_damage(), closing(connect(path, write=True)) as connection:
+        if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise Unusable("is damaged")
+    return revision(path)
+
+
+def need_known(found: str | None) -> None:
+    if found not in (None, HEAD):
+        from alembic.script import ScriptDirectory
+
+        if found not in {script.revision for script in ScriptDirectory(SCRIPTS).walk_revisions()}:
+            raise Unusable("was written by a newer Turnkeeper")
 
 
 def copy(source: Path, target: Path) -> None:
@@ -44,9 +67,16 @@ def copy(source: Path, target: Path) -> None:
     partial = target.with_name(target.name + ".partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
-    with closing(connect(source, write=True)) as origin, closing(connect(partial, write=True)) as duplicate:
-        origin.backup(duplicate)
-    partial.replace(target)
+    try:
+        with (
+            _noticing_damage(),
+            closing(connect(source, write=True)) as origin,
+            closing(connect(partial, write=True)) as duplicate,
+        ):
+            origin.backup(duplicate)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def prepare(path: Path) -> None:
@@ -63,14 +93,13 @@ def prepare(path: Path) -> None:
 def _upgrade(path: Path, found: str | None) -> None:
     from alembic import command
     from alembic.config import Config
-    from alembic.script import ScriptDirectory
     from sqlalchemy import NullPool, create_engine
 
     config = Config()
-    config.set_main_option("script_location", str(Path(migrations.__file__).parent).replace("%", "%%"))
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     if found is not None:
-        if found not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
-            raise Unusable("was written by a newer Turnkeeper")
+        need_known(found)
+        verify(path)
         copy(path, path.with_name(f"{path.name}.before-{HEAD}"))
     engine = create_engine("sqlite://", creator=lambda: connect(path, write=True), poolclass=NullPool)
     with engine.connect() as connection:

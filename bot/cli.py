@@ -66,3 +66,58 @@ def demo(
             launch.in_browser(seed, data, port, browser)
         else:
             launch.in_terminal(script, seed, data, as_json)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the settings, the data, the token and the bot's permissions in each server."""
+    from bot import doctor
+
+    if not doctor.run():
+        raise typer.Exit(1)
+
+
+@app.command()
+def backup(folder: Annotated[Path, typer.Argument(help="Where to make the backup's dated folder.")]) -> None:
+    """Copy every data file. The bot can keep running."""
+    from bot.data import backups
+
+    with _plain_errors():
+        made, damaged = backups.back_up(settings.load().data, folder.expanduser(), typer.echo)
+        typer.echo(f"The backup is {made}")
+        if damaged:
+            raise HostError(f"It lacks {', '.join(damaged)}; restore each from an earlier backup.")
+
+
+@contextmanager
+def _all_data() -> Iterator[settings.Settings]:
+    """Have the whole data folder, whichever shards the settings name."""
+    from bot import hosting
+
+    loaded = settings.load().model_copy(update={"shard_ids": None, "shard_count": None})
+    with hosting.claim(loaded):
+        yield loaded
+
+
+@app.command()
+def restore(
+    backup: Annotated[Path, typer.Argument(help="A backup's dated folder, or one server's file in it.")],
+) -> None:
+    """Put a backup's files in the data folder. Stop the bot first."""
+    from bot.data import backups
+
+    with _plain_errors():
+        files = backups.find(backup.expanduser())
+        with _all_data() as loaded:
+            backups.restore(files, loaded.data, typer.echo)
+        typer.echo(f"Restored into {loaded.data}. Each file that was replaced is kept there as *.before-restore-*.")
+
+
+@app.command()
+def forget(user: Annotated[int, typer.Argument(min=1, max=2**63 - 1, help="Their Discord user id.")]) -> None:
+    """Delete one person's data from every file, as /privacy does from one. Stop the bot first."""
+    from bot.data import forgetting
+
+    with _plain_errors(), _all_data() as loaded:
+        if missed := forgetting.everywhere(loaded, user, typer.echo):
+            raise HostError(f"Their data may remain in {', '.join(missed)}.")

@@ -1,0 +1,1 @@
+"""People's data: exports and imports, deletion, and the host's backups."""

@@ -1,0 +1,75 @@
+"""`/privacy`: what is stored about someone, a copy of it, and its deletion."""
+
+import discord
+from discord import app_commands
+
+from bot.cog import Cog
+from bot.controls import Click, handles
+from bot.data import delivery, forgetting, personal
+from bot.data.departures import GRACE_DAYS
+from bot.reply import Reply
+from rulesets.core.post import Button, Post, route
+
+STORED = [
+    "**What Turnkeeper stores about you**",
+    "- Your Discord user id, and the games that you play in or run.",
+    "- Your characters, with their portraits, notes and standing orders, and any unfinished ones.",
+    "- Your macros, recent rolls, absences and reminder choice.",
+    "- A journal of your commands' results: when, where, the dice and your narration. Secret rolls are in it too.",
+    "It does not read the channel's chat. Each server has its own file on the host's machine, and DMs have another. "
+    f"A server's file is deleted {GRACE_DAYS} days after the bot is removed from it.",
+]
+KEPT = (
+    "-# Messages already in Discord stay, as do files that a GM exported. "
+    "The host's backups keep their copy until the host deletes them."
+)
+WARNING = [
+    "- Your characters, portraits, drafts, macros and journal entries go, in every game. Your characters leave any "
+    "encounter, and their names in the journal become “Someone”.",
+    "- You stop being a GM. NPCs and games stay, and a server manager can name a new GM.",
+    "- The games that you were in lose their undo history.",
+    "**This cannot be undone.**",
+    KEPT,
+]
+_EXPORT = Button("Export my data", route("privacy", "export"))
+
+
+class Privacy(Cog):
+    def _scope(self, interaction: discord.Interaction) -> str:
+        joined = self.bot.desk.server_of(interaction) > 0
+        return "in this server" if joined else "outside the bot's servers, such as in DMs"
+
+    @app_commands.command()
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    @app_commands.allowed_installs(guilds=True, users=True)
+    async def privacy(self, interaction: discord.Interaction) -> None:
+        """See what is stored about you, get a copy, or delete it"""
+        scope = f"These buttons cover your data {self._scope(interaction)}. For anywhere else, use `/privacy` there."
+        buttons = [_EXPORT, Button("Delete my data…", route("privacy", "ask"), "danger")]
+        await Reply.to(interaction).post(Post([*STORED, scope, KEPT], rows=[buttons]), private=True)
+
+    @handles("privacy")
+    async def press(self, interaction: discord.Interaction, click: Click) -> None:
+        """Each button acts on whoever presses it."""
+        key, user, scope = self.bot.desk.server_of(interaction), interaction.user.id, self._scope(interaction)
+        reply = Reply.to(interaction)
+        match click.args[0]:
+            case "export":
+                delivery.need_attachments(interaction)
+                async with delivery.turn(key):
+                    files = await personal.export(self.bot.store, key, user, interaction.filesize_limit)
+                await delivery.send(interaction, f"📦 Your data {scope}.", files)
+            case "ask":
+                confirm = Button("Delete it for good", route("privacy", "delete"), "danger")
+                buttons = [Button("Keep it", route("privacy", "keep")), _EXPORT, confirm]
+                await reply.post(Post([f"**Delete your data {scope}?**", *WARNING], rows=[buttons]), private=True)
+            case "delete":
+                async with delivery.turn(key):
+                    told = await forgetting.forget(self.bot, key, user)
+                try:
+                    await reply.post(Post([f"Your data {scope} is deleted.", KEPT]), private=True)
+                finally:
+                    for done in told:
+                        await self.bot.courier.post(done)
+            case _:
+                await reply.post(Post(["Nothing was deleted."]), private=True)

@@ -1,0 +1,85 @@
+"""Reading and writing games' files, with no Discord."""
+
+import importlib
+import io
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.data import character_files, game_files, history, packing, reading, transfer
+from bot.data.packing import Packer
+from bot.layout import Upload
+from rulesets.core import catalog, encounters, npcs
+from rulesets.core.records import encode
+from rulesets.core.refusal import Refusal
+from tests.rulesets.test_random_fights import NAMES, move
+from tests.support.tabletop import CHANNEL, Tabletop
+
+SEEDS = 4
+
+
+def stored(records):
+    return [(kind.name, key, encode(value)) for kind, key, value in records]
+
+
+@pytest.mark.parametrize("ruleset", catalog.installed())
+def test_whatever_play_leads_to_is_accepted_and_unchanged(ruleset):
+    own = Path(__file__).parents[2] / "rulesets" / ruleset / "moves.py"
+    extras = importlib.import_module(f"tests.rulesets.{ruleset}.moves").MOVES if own.exists() else []
+    for seed in range(SEEDS):
+        random, top = Random(seed), Tabletop(ruleset, seed)
+        for name in NAMES[:2]:
+            top.player(name)
+        top.do(lambda table: npcs.add(table, NAMES[3], 1, True, None))
+        top.do(encounters.start)
+        for number in range(24):
+            if top.table().fighting:
+                with suppress(Refusal):
+                    top.do(lambda table: move(table, random, extras))  # noqa: B023
+            if number % 4 == 3:
+                scratch, about = transfer.snapshot(top.table())
+                packer = Packer("game", transfer.header(reading.GAME, 0) | {"game": about}, packing.FILE_BYTES)
+                game_files.write(scratch, [], packer)
+                arrival = game_files.read(packer.finish(), CHANNEL, 0)
+                assert stored(arrival.records) == stored(game_files.records_of(top.table()))
+        for heading in top.table().cast.headings():
+            who = top.table().cast.get(heading.id)
+            arrival = character_files.read(character_files.write(top.table().rules, who, None).data)
+            assert arrival.character.sheet == who.sheet
+
+
+@given(st.lists(st.sampled_from(["@", "everyone", "\u200b", ":", "//", "](", "> ", "\n", "x" * 899, "&"]), max_size=12))
+def test_sealing_imported_text_loses_nothing(pieces):
+    text = "".join(pieces).strip("\n")
+    assert history.unseal(history.seal(text)) == text
+
+
+def zipped(data, method=ZIP_DEFLATED):
+    out = io.BytesIO()
+    with ZipFile(out, "w", method) as volume:
+        volume.writestr("game/part.json", data)
+        volume.writestr("__MACOSX/game/._part.json", b"\0")
+    return out.getvalue()
+
+
+def test_a_folder_that_was_zipped_again_is_read():
+    assert [data for _, data in packing.unpack([Upload("game.ZIP", zipped(b"{}"))])] == [b"{}"]
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: zipped(b" " * (packing.FILE_BYTES + 1)), "unpacks to more"),
+        (lambda: zipped(b"{}")[:-30], "not a ZIP file"),
+        (lambda: zipped(b"{}", ZIP_BZIP2), "not a ZIP file"),
+        (lambda: zipped(b"[]," * 1_000_001), "1,000,000 lists"),
+    ],
+)
+def test_a_zip_file_that_is_too_large_or_broken_is_refused(make, cause):
+    with pytest.raises(Refusal, match=cause):
+        game_files.read([Upload("game.zip", make())], CHANNEL, 0)

@@ -14,7 +14,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bot import hosting
-from bot.demo.script import ScriptError, stage
+from bot.demo.lines import ScriptError
+from bot.demo.script import stage
 from bot.demo.simulator import Impossible
 from bot.settings import HostError, Settings
 

@@ -1,15 +1,15 @@
 """The demo's script language, which `docs/demo.md` describes."""
 
 import logging
-import shlex
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from bot.demo import shown
+from bot.demo import lines, shown
 from bot.demo.chosen import ChosenDice
 from bot.demo.limits import Json
+from bot.demo.lines import ScriptError
 from bot.demo.shown import Shown
 from bot.demo.simulator import MAIN, Impossible, Rejected, Simulator, simulate
 from rulesets.core.durations import read_duration
@@ -20,11 +20,6 @@ from rulesets.core.refusal import Refusal
 PAUSE = 1.5
 """Simulated seconds after each person's step."""
 _INTEGER, _BOOLEAN, _USER, _CHANNEL, _NUMBER, _ATTACHMENT = 4, 5, 6, 7, 10, 11
-_CURLY = str.maketrans("“”", '""')
-
-
-class ScriptError(Exception):
-    """A line that cannot be played, a failed `expect`, or an error in the bot."""
 
 
 class _Errors(logging.Handler):
@@ -34,39 +29,6 @@ class _Errors(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self.found.append(self.format(record))
-
-
-def _words(text: str) -> list[str]:
-    try:
-        return shlex.split(text if '"' in text or "'" in text else text.translate(_CURLY))
-    except ValueError as error:
-        raise ScriptError(f'{error}; put a value with an apostrophe in double quotes, as in name:"Kya\'s"') from None
-
-
-def _pairs(words: list[str], keys: list[str]) -> dict[str, str]:
-    """`key:value` words. As in Discord, a value runs on until the next key."""
-    known = {fold(key): key for key in keys}
-    pairs: dict[str, str] = {}
-    last = ""
-    for word in words:
-        key, colon, value = word.partition(":")
-        if colon and fold(key) in known:
-            last = known[fold(key)]
-            pairs[last] = value
-        elif last and not (colon and key.isidentifier()):
-            pairs[last] = f"{pairs[last]} {word}" if pairs[last] else word
-        else:
-            raise ScriptError(
-                f"{word!r} does not start with one of: {', '.join(key + ':' for key in keys) or 'nothing'}"
-            )
-    return pairs
-
-
-def _find(label: str, controls: list[Json]) -> Json | None:
-    """The control with this label, or else the first that starts with it."""
-    exact = (c for c in controls if fold(c["label"]) == fold(label))
-    started = (c for c in controls if fold(c["label"]).startswith(fold(label)))
-    return next(exact, None) or next(started, None)
 
 
 class Stage:
@@ -168,7 +130,7 @@ class Stage:
             self._forms[person] = result
 
     def _command(self, what: str, *, typing: bool = False) -> tuple[str, dict[str, Any]]:
-        words = _words(what.removeprefix("/"))
+        words = lines.words(what.removeprefix("/"))
         path = [words.pop(0).casefold()] if words else [""]
         if words and self.simulator.command([*path, words[0].casefold()]):
             path.append(words.pop(0).casefold())
@@ -178,7 +140,7 @@ class Stage:
         options = {option["name"]: option for option in spec.get("options") or []}
         if any(option["type"] <= 2 for option in options.values()):
             raise ScriptError(f"/{path[0]} is followed by one of: {', '.join(options)}")
-        pairs = _pairs(words, list(options))
+        pairs = lines.pairs(words, list(options))
         if typing and not pairs:
             raise ScriptError("suggest needs the option being typed, as in skill:Ar")
         return " ".join(path), {key: self._value(options[key], text) for key, text in pairs.items()}
@@ -205,29 +167,20 @@ class Stage:
             return text  # The simulator rejects it, as Discord would.
 
     async def _use(self, actor: Any, channel: Any, labels: str) -> Any:
-        """Few options are shown as buttons and many as a select, so `click` and `pick` each take either."""
         labels = labels.strip('"')
         for message in self.simulator.visible(actor, channel):
-            controls = [control for row in message.components for control in row["components"]]
-            if button := _find(labels, [control for control in controls if "label" in control]):
-                return await actor.click(message, custom_id=button["custom_id"])
-            for select in (control for control in controls if "options" in control):
-                for wanted in ([labels], labels.split(",")):
-                    found = [_find(label, select["options"]) for label in wanted]
-                    if all(found):
-                        values = [option["value"] for option in found if option]
-                        return await actor.select(message, values, custom_id=select["custom_id"])
+            if found := lines.control(labels, message.components):
+                control, values = found
+                if values is None:
+                    return await actor.click(message, custom_id=control["custom_id"])
+                return await actor.select(message, values, custom_id=control["custom_id"])
         raise ScriptError(f"{actor.name} sees no control called {labels!r}")
 
     async def _fill(self, person: str, actor: Any, what: str) -> Any:
         form = self._forms.pop(person, None)
         if form is None:
             raise ScriptError(f"{person} has no form open")
-        boxes = {label["component"]["custom_id"]: label for label in form.modal["components"]}
-        keys = {label["label"]: key for key, label in boxes.items()} | {key: key for key in boxes}
-        typed = {keys[name]: text.replace("\\n", "\n") for name, text in _pairs(_words(what), list(keys)).items()}
-        defaults = {key: label["component"].get("value") or "" for key, label in boxes.items()}
-        return await actor.submit_modal(form, defaults | typed)
+        return await actor.submit_modal(form, lines.boxes(form.modal, what))
 
     async def _apps(self, actor: Any, channel: Any, what: str) -> Any:
         name, _, wanted = what.partition(" on ")

@@ -24,7 +24,7 @@ def draw(spread: Mapping[int, float], hits: Callable[[int], bool] | None) -> byt
         below = list(accumulate(spread.values()))
         values = [v for v, p in zip(values, below, strict=True) if p > 0.0002 and p - spread[v] < 0.9998]
     width = int(_round_step(max(1, (values[-1] - values[0] + 1) / BARS)))
-    first = values[0] - (values[0] - 1) % width
+    first = values[0] - values[0] % width
     bars = [[0.0, 0.0] for _ in range((values[-1] - first) // width + 1)]
     for value in values:
         bars[(value - first) // width][bool(hits and hits(value))] += spread[value]

@@ -41,10 +41,14 @@ def _ask(table: Table, typed: str, target: int | None, named: str | None, share:
     return wanted.parts[0], rolls.values_for(table, who, typed)
 
 
+def _decimal(number: float) -> str:
+    return f"{number:z,.2f}".rstrip("0").rstrip(".")
+
+
 def _percent(chance: float) -> str:
     if 0 < chance < 0.00005:
         return "under 0.01%"
-    return "over 99.99%" if 0.99995 <= chance < 1 - 1e-12 else f"{chance * 100:.2f}".rstrip("0").rstrip(".") + "%"
+    return "over 99.99%" if 0.99995 <= chance < 1 - 1e-12 else f"{_decimal(chance * 100)}%"
 
 
 def _report(title: str, found: odds.Odds, hits: Callable[[int], bool] | None, lines: list[str]) -> Post:
@@ -56,7 +60,7 @@ def _report(title: str, found: odds.Odds, hits: Callable[[int], bool] | None, li
             f"an **estimate** from {found.samples:,} rolls, good to about {_percent(found.samples**-0.5)} either way"
         )
     unit = " successes" if found.counts else ""
-    told = [f"Odds of **{title}** ({basis})", *lines, f"Mean **{round(mean, 2):,.10g}**{unit}"]
+    told = [f"Odds of **{title}** ({basis})", *lines, f"Mean **{_decimal(mean)}**{unit}"]
     if len(spread) <= LISTED:
         told.append("-# " + " · ".join(f"{value}: {_percent(chance)}" for value, chance in spread.items()))
     about = f"Bar chart of the chance of each result of {unmarked(title)}"

@@ -14,6 +14,8 @@ STORY_LIMIT = 6000
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#-]")
 _LIVE = re.compile(r"@(?=everyone|here|[!&]?\d)|:(?=//)")
+# Most names hold nothing to escape or tidy, and one search says so.
+_TOUCHY = re.compile(r"[^\w ']|_|^ | $|  ")
 _ESCAPED = re.compile(r"\\(.)|\*\*|~~|\u200b")
 
 
@@ -23,6 +25,8 @@ def one_line(text: str) -> str:
 
 def plain(text: str) -> str:
     """Make a user's text inert in a message: one line, with no markup, mention or link."""
+    if not _TOUCHY.search(text):
+        return text
     return _LIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", one_line(text)))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot import reply
 from bot.demo import limits
-from bot.demo.script import ScriptError
+from bot.demo.lines import ScriptError
 from models.server import Server
 from rulesets import tiny
 

@@ -49,6 +49,8 @@ class Sent:
     viewer: int = 0
     kind: int = 4
     files: dict = field(default_factory=dict)
+    call: int = 0
+    """How many requests had been made, this one included."""
 
     @property
     def text(self):
@@ -221,7 +223,7 @@ class Loopback:
     def _show(self, body, channel, files, **more):
         if "choices" not in body and "custom_id" not in body:
             self.violations += limits.message(body, list(map(len, files.values())))
-        self.sent.append(Sent(body, channel, files=files, **more))
+        self.sent.append(Sent(body, channel, files=files, call=len(self.calls), **more))
         return self.sent[-1]
 
     async def _answer(self, call, body, files):

@@ -19,6 +19,7 @@ _SPACED = re.compile(
     rf" (?={_NAMES}(?![a-z'’])(?![^\x00-\x7f≤≥])"
     rf"|!(?:!|\d+(?![a-z]{{2}})|{_MODIFIER_WORD}| ?(?:$|[-+*/)\[;#<>=≤≥])))"
 )
+_NO_MORE = re.compile(r" ?(?:$|[-+*/)\[])")
 _TIMES = re.compile(r" ?[\d(]")
 SHAPED_LIKE_ONE = re.compile(_MODIFIER_WORD)
 MOST = 12
@@ -26,7 +27,7 @@ MOST = 12
 
 def read(scanner: Scanner, pool: Pool, notes: list[str]) -> Pool:
     """The pool with whatever modifiers come next."""
-    while True:
+    while not scanner.sees(_NO_MORE):
         start = scanner.at
         if found := scanner.take(_INLINE_COUNT):
             pool = _count(scanner, pool, Test(SIGNS.get(found[1], found[1]), int(found[2])), start)
@@ -73,7 +74,8 @@ def _one(scanner: Scanner, pool: Pool, name: str, start: int, notes: list[str]) 
     number = int((found[3] or "") + found[4]) if found else 1
     sign = SIGNS.get(found[2], found[2]) if found and found[2] else {"t": ">=", "ie": ">=", "tl": "<="}.get(name, "=")
     test = Test(sign, number)
-    _note_habits(pool, name, test, bool(found and not found[2]), notes)
+    if found and name[0] not in "kdpm":
+        _note_habits(pool, name, test, not found[2], notes)
     if name == "f":
         if pool.failure:
             scanner.fail("These dice already count failures. Give one target.", start)

@@ -118,7 +118,8 @@ class _Exact:
             raise _TooCostly
         cut = next((place for place, modifier in enumerate(modifiers) if isinstance(modifier, Keep)), None)
         if cut is None:
-            return self.times(self.die(faces, modifiers, lambda face: {pool.score(face): 1.0}), count)
+            least = NEGLIGIBLE**1.25 if any(isinstance(modifier, Explode) for modifier in modifiers) else 0
+            return self.times(self.die(faces, modifiers, lambda face: {pool.score(face): 1.0}), count, least)
         before, after = modifiers[:cut], modifiers[cut:]
         # Keeping from a pool that can grow, or rolling more after keeping, has no short formula.
         if any(isinstance(m, Explode) and m.style != "compound" for m in before):
@@ -140,12 +141,13 @@ class _Exact:
 
         return self.kept(self.die(faces, before, lambda face: {face: 1.0}), count, range(low, high), worth)
 
-    def times(self, die: Spread, count: int) -> Spread:
+    def times(self, die: Spread, count: int, least: float) -> Spread:
+        """The sum of so many dice. An explosion's endless tail is cut where its chances fall below `least`."""
         if count < 2:
             return die if count else {0: 1.0}
-        half = self.times(die, count // 2)
-        doubled = self.combine(half, half)
-        return self.combine(doubled, die) if count % 2 else doubled
+        half = self.times(die, count // 2, least)
+        total = self.combine(half, half)
+        return {value: p for value, p in (self.combine(total, die) if count % 2 else total).items() if p >= least}
 
     def die(self, faces: range, modifiers: Sequence[Modifier], score: Scoring) -> Spread:
         """What one die is worth, with all the dice that it sets off."""

@@ -40,6 +40,7 @@ _OPEN, _CLOSE = re.compile(r" ?\("), re.compile(r" ?\)")
 _SQUARE = re.compile(r" ?\[([^\[\]]*)\]")
 _COMPARE = re.compile(rf" ?({SIGN})")
 _EDGE = re.compile(r" ?(adv(?:antage)?|dis(?:adv(?:antage)?)?)\b")
+_MORE_ROLL = re.compile(rf" ?(?:{SIGN}|[-+*/])|{_EDGE.pattern}")
 _END = re.compile(r" ?(?:$|;[; ]*)")
 _MARKED = re.compile(r" ?#| !")
 _NEXT_PART = re.compile(r";(?= ?(?:[-+(\[]|\d+ ?x|(?:\d+ )?\d* ?d[\d%f(\[]|$))")
@@ -135,14 +136,16 @@ class _Parser(Scanner):
             repeats = int(found[1])
             if not 1 <= repeats <= tree.REPEATS:
                 self.fail(f"The limit is {tree.REPEATS} repeats, and the least is 1. To multiply, use `*`.", start)
-        macro = self._macro()
+        macro = self._macro() if self.reading.macros else None
         if macro and len(macro) > 1:
             parts = macro
-            if self.sees(_SIGNED) or self.sees(_PRODUCT) or self.sees(_COMPARE):
+            if self.sees(_MORE_ROLL) and not self.sees(_EDGE):
                 self.fail("That macro holds several rolls, so it is unclear which this belongs to. Type it out.")
         else:
             node = self._sum(self._spliced(macro[0].node) if macro else None)
             parts = [replace(macro[0], node=node) if macro else Part(node)]
+        if self.at == len(self.text) and not found:
+            return parts
         parts = self._edge(parts)
         if len(parts) == 1 and (sign := self.take(_COMPARE)):
             parts = self._edge([self._compared(parts[0], SIGNS.get(sign[1], sign[1]), sign.start())])
@@ -206,7 +209,7 @@ class _Parser(Scanner):
             )
         if self.sees(_CLOSE):
             self.fail("This bracket was never opened.")
-        if self.sees(_COMPARE) or self.sees(_EDGE) or self.sees(_SIGNED) or self.sees(_PRODUCT):
+        if self.sees(_MORE_ROLL):
             self.fail("A roll takes one comparison and one `adv` or `dis`, after its arithmetic.")
         if self.text[self.at] in ".,":
             self.fail("Use whole numbers with no separators, and `;` between rolls. For a half, type `/2`.")
@@ -232,7 +235,7 @@ class _Parser(Scanner):
         node, rest = first or self._term(), []
         while found := self.take(_PRODUCT):
             rest.append((found[1], self._term()))
-            if rest[-1] == ("/", Number(0)):
+            if found[1] == "/" and rest[-1][1] == Number(0):
                 self.fail("That divides by zero. Divide by another number.", found.end())
         return Chain(node, tuple(rest)) if rest else node
 
@@ -241,7 +244,7 @@ class _Parser(Scanner):
         while found := self.take(_SIGNED):
             negative ^= found[1] == "-"
         start = self.at
-        if macro := self._macro():
+        if self.reading.macros and (macro := self._macro()):
             if len(macro) > 1 or macro[0].repeats > 1 or macro[0].target:
                 self.fail("That macro is more than one plain roll, so it can only come first.", start)
             node = self._spliced(macro[0].node)
@@ -311,7 +314,7 @@ class _Parser(Scanner):
     def _macro(self) -> list[Part] | None:
         """The rolls of the macro with the longest name that starts here."""
         reading, start, best = self.reading, self.at, None
-        word = self.sees(_NAME) if reading.macros else None
+        word = self.sees(_NAME)
         while word and word.end() - start <= 100:
             if (key := fold(self.typed[start : word.end()])) in reading.macros:
                 best = key, word.end()

@@ -1,0 +1,118 @@
+"""Commands that exist only in a benchmark's bot: the floor, and ways to set the stage between timed steps."""
+
+import json
+import sqlite3
+from contextlib import closing
+from copy import deepcopy
+from random import Random
+
+import discord
+from discord import app_commands
+from sqlalchemy import insert
+
+from bot.client import Tree
+from bot.cog import Cog
+from bot.demo.chosen import ChosenDice
+from bot.desk import origin_of
+from models.tables import Picture
+from rulesets.core import encounters, step, wizard
+from rulesets.core.chance import Chance
+from rulesets.core.records import SERVER
+from rulesets.core.state import IDS, Phase
+
+CHARACTERS, COMBATANTS, ENTRIES = 200, 50, 100_000
+_ONE_ROW = insert(Picture)
+_gated = Tree._call
+
+
+async def _call(tree, interaction):
+    """The floor pays for none of Turnkeeper's own handling."""
+    bare = interaction.data.get("name") in ("floor", "bench")
+    await (app_commands.CommandTree._call if bare else _gated)(tree, interaction)
+
+
+Tree._call = _call
+
+
+class Bench(Cog):
+    async def cog_load(self):
+        self.bot.chance = ChosenDice()
+        self.saved, self.sheets = {}, {}
+
+    @app_commands.command()
+    async def floor(self, interaction: discord.Interaction):
+        """Commit one row and reply"""
+        async with self.bot.store.open(interaction.guild_id) as server:
+            await server.connection.execute(_ONE_ROW, {"digest": str(interaction.id), "data": b"1"})
+            await server.connection.commit()
+        await interaction.response.send_message("Done.")
+
+    @app_commands.command()
+    @app_commands.describe(steps="Any of: save, restore, keep, back, crowd, history", dice="The next faces")
+    async def bench(self, interaction: discord.Interaction, steps: str, dice: str | None = None):
+        """Set the stage"""
+        async with self.bot.store.open(interaction.guild_id) as server:
+            for name in steps.split():
+                await getattr(self, name)(server, await self.bot.desk.lay(server, origin_of(interaction)))
+        # A pending edit of the tracker would fall into some other step's time.
+        for key in [key for key in self.bot.alarms._set if key[0] in ("tracker", "marks")]:
+            self.bot.alarms.cancel(key)
+        if dice is not None:
+            self.bot.chance.choose(map(int, dice.split()))
+        await interaction.response.send_message(json.dumps(list(self.bot.chance.next)), ephemeral=True)
+
+    def _records(self, server):
+        return {
+            (shelf, kind, key): body
+            for shelf, kinds in server.shelves.items()
+            for kind, bodies in kinds.items()
+            for key, body in bodies.items()
+            if (shelf, kind) != (SERVER, IDS.name)
+        }
+
+    async def save(self, server, table):
+        self.saved = self._records(server)
+
+    async def keep(self, server, table):
+        self.kept = self._records(server)
+
+    async def back(self, server, table):
+        self.saved = self.kept
+        await self.restore(server, table)
+
+    async def restore(self, server, table):
+        now = self._records(server)
+        await server.commit({at: self.saved.get(at) for at in {*now, *self.saved} if now.get(at) != self.saved.get(at)})
+
+    async def crowd(self, server, table):
+        """Fill the game to 200 characters and its fight to 50, the newcomers having had their turns."""
+        if not table.has_game:
+            return
+        table.dice.chance = Chance(Random(1))
+        if table.rules.key not in self.sheets:
+            self.sheets[table.rules.key] = [wizard.quick_sheet(table) for _ in range(20)]
+
+        def fill(table):
+            for number in range(CHARACTERS - len(table.cast.headings())):
+                extra = table.cast.add(f"Xtra {number}", deepcopy(self.sheets[table.rules.key][number % 20]), 9000)
+                if table.fighting and len(table.fight.members) < COMBATANTS:
+                    encounters.enlist(table, extra)
+                    for turn in table.order.turns(extra):
+                        turn.phase = Phase.DONE
+
+        table.undoable = False
+        await server.commit(step.run(table, fill).changes)
+
+    async def history(self, server, table):
+        """Give the game 100,000 entries."""
+        first = table.new_id()
+        table.records.ensure(IDS).last += ENTRIES
+        await server.commit(table.records.changes())
+        line = "**Kya** harms **Zhao** with Armed Combat\n> She leaps.\nRank 5: **1 2 4** ~~6 6~~ → 3. **Hit.**"
+        rows = (
+            (first + n, table.records.game, table.channel, n % 4 + 1, table.now, line, n + 1) for n in range(ENTRIES)
+        )
+        with closing(sqlite3.connect(self.bot.store.path(server.key))) as connection, connection:
+            connection.executemany(
+                "INSERT INTO journal VALUES (?, ?, ?, 0, ?, ?, 'play', ?, '{}', '[]', NULL, ?)", rows
+            )

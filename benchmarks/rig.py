@@ -1,0 +1,123 @@
+"""A real bot process on loopback, driven by the demo's script language and timed from outside. Linux only."""
+
+import asyncio
+import json
+import tempfile
+import time
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.demo import lines
+from rulesets.core.fields import read_flag
+from tests.support.loopback import Host, loopback
+
+EXTRAS = Path(__file__).with_name("extras")
+
+
+@dataclass
+class Step:
+    """An interaction, ready to be sent any number of times."""
+
+    name: str
+    who: int
+    kind: int
+    data: dict
+    message: object = None
+
+
+class Rig:
+    def __init__(self, discord, host, process):
+        self.discord, self.host, self.process = discord, host, process
+        self.people = {"gm": 1}
+
+    def cpu(self):
+        """Seconds of processor time that the bot has used, in all its threads."""
+        return time.clock_gettime(~self.process.pid << 3 | 2)
+
+    def status(self, name):
+        fields = dict(line.split(":") for line in Path(f"/proc/{self.process.pid}/status").read_text().splitlines())
+        return int(fields[name].split()[0])
+
+    async def idle(self):
+        """Wait until the bot has finished what it was doing."""
+        last = -1
+        while (now := self.cpu()) != last:
+            last = now
+            await asyncio.sleep(0.003)
+        return now
+
+    async def send(self, server, channel, step):
+        """Returns the first answer, the calls that it took, and the bot's processor time."""
+        before, calls = self.cpu(), len(self.discord.calls)
+        future = await self.discord.interact(
+            server, step.who, step.kind, step.data, channel=channel, message=step.message
+        )
+        answer = await asyncio.wait_for(future, 120)
+        return answer, answer.call - calls, await self.idle() - before
+
+    async def stage(self, server, channel, steps, dice=None):
+        """Returns the chosen faces that are still to come."""
+        options = {"steps": steps} | ({} if dice is None else {"dice": " ".join(map(str, dice))})
+        answer, _, _ = await self.send(server, channel, Step("", 1, 2, self.discord.command("bench", options)))
+        return json.loads(answer.text)
+
+    def floor(self):
+        return Step("floor", 1, 2, self.discord.command("floor", {}))
+
+    def person(self, name):
+        return self.people.setdefault(name, len(self.people) + 1)
+
+    def read(self, line, channel):
+        """A person's line as a step, and the same command's autocompletions."""
+        name, _, what = (part.strip() for part in line.partition(":"))
+        who, (verb, _, rest) = self.person(name), what.partition(" ")
+        if verb.startswith("/"):
+            return self._slash(who, lines.words(what[1:]))
+        seen = [s for s in reversed(self.discord.sent) if s.channel == channel and (not s.private or s.viewer == who)]
+        if verb == "apps":
+            menu, _, wanted = rest.partition(" on ")
+            target = next(s for s in seen if wanted in s.text and not s.private)
+            data = {"id": "1", "name": menu, "type": 3, "target_id": str(target.id)}
+            return Step(
+                f"menu {menu}", who, 2, data | {"resolved": {"messages": {str(target.id): target.payload()}}}
+            ), []
+        if verb == "fill":
+            form = next(s for s in seen if s.kind == 9 and s.viewer == who).body
+            boxes = [{"type": 4, "custom_id": key, "value": text} for key, text in lines.boxes(form, rest).items()]
+            data = {"custom_id": form["custom_id"], "components": [{"type": 18, "component": box} for box in boxes]}
+            return Step(f"form {form['custom_id'].partition(':')[0]}", who, 5, data), []
+        for message in (s for s in seen if s.kind != 9):
+            if found := lines.control(rest.strip('"'), message.body.get("components") or []):
+                control, values = found
+                data = {"custom_id": control["custom_id"], "component_type": control["type"], "values": values or []}
+                return Step(f"button {control['custom_id'].split('#')[0].split(':')[0]}", who, 3, data, message), []
+        raise LookupError(line)
+
+    def _slash(self, who, words):
+        depth = 2 if len(words) > 1 and self.discord.spec(" ".join(words[:2])) else 1
+        command = " ".join(words[:depth])
+        specs = {option["name"]: option for option in self.discord.spec(command).get("options", [])}
+        readers = {4: int, 5: lambda text: read_flag(text, ""), 6: self.person, 10: float}
+        given = lines.pairs(words[depth:], list(specs))
+        options = {key: readers.get(specs[key]["type"], str)(text) for key, text in given.items()}
+        typing = [
+            Step(f"suggest /{command} {key}", who, 4, self.discord.command(command, options | {key: ""}, key))
+            for key, spec in specs.items()
+            if spec.get("autocomplete")
+        ]
+        return Step(f"/{command}", who, 2, self.discord.command(command, options)), typing
+
+
+@asynccontextmanager
+async def rig(servers):
+    with tempfile.TemporaryDirectory() as folder:
+        async with loopback(servers) as discord:
+            host = Host(discord, Path(folder), EXTRAS, TURNKEEPER_COMMANDS_PER_MINUTE="100000000")
+            try:
+                process = await host.start()
+                await discord.until(lambda: "Ready in" in host.log)
+                yield Rig(discord, host, process)
+                assert "Traceback" not in host.log, host.log
+            finally:
+                await host.close()

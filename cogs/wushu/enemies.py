@@ -10,7 +10,7 @@ from discord import app_commands
 from bot.cog import Cog, on_turn
 from bot.reply import Reply
 from cogs.wushu.suggestions import victims, wushu
-from rulesets.core import actions
+from rulesets.core import actions, games
 from rulesets.core.table import Table
 from rulesets.wushu import estimate, foes
 from rulesets.wushu.sheet import Boss, Mooks
@@ -34,7 +34,9 @@ class WushuEnemies(Cog):
         hidden: bool | None,
     ) -> None:
         await self.play(interaction, lambda table: foes.add(table, name, sheet(table), hidden))
-        scene = await self.bot.desk.read(interaction, estimate.copy)
+        await self._estimate(interaction, await self.bot.desk.read(interaction, estimate.copy))
+
+    async def _estimate(self, interaction: discord.Interaction, scene: estimate.Scene) -> None:
         await Reply.to(interaction).whisper(await asyncio.to_thread(estimate.report, scene))
 
     @boss.command(name="add")
@@ -82,6 +84,16 @@ class WushuEnemies(Cog):
     ) -> None:
         """Add mooks to this channel's encounter, and see the party's chance to win (GM)"""
         await self._bring(interaction, name, lambda table: foes.new_mooks(table, health, dc, threat), hidden)
+
+    @boss.command(name="odds")
+    async def boss_odds(self, interaction: discord.Interaction) -> None:
+        """Privately estimate the party's chance to win this channel's encounter (GM)"""
+
+        def look(table: Table) -> estimate.Scene:
+            games.need_ruleset(table, self.ruleset, "boss odds")
+            return estimate.copy(table)
+
+        await self._estimate(interaction, await self.bot.desk.read(interaction, look))
 
     @boss.command(name="act")
     @app_commands.describe(

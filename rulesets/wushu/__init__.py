@@ -109,8 +109,7 @@ class Wushu(Ruleset[Any, Fight]):
         rounds.end_round(table)
 
     def end_turn(self, table: Table, character: Character) -> None:
-        if isinstance(character.sheet, Boss):
-            foes.pay_debt(table, character)
+        rounds.end_turn(table, character)
 
     def end_encounter(self, table: Table) -> None:
         table.tell("-# Exhaustion is gone. `/flare` wins back Focus, and each healer gets one `/heal` per patient.")

@@ -17,7 +17,7 @@ class CheckRoll(Roll, kw_only=True):
     skill: str
 
     def about(self, table: Table) -> str:
-        return f"the {self.skill} check"
+        return f"on the {self.skill} check"
 
     def conclude(self, table: Table, who: PC) -> None:
         """What a success or a failure means is for the GM to tell."""

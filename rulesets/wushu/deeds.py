@@ -10,7 +10,7 @@ from rulesets.core.table import Table
 from rulesets.core.text import listing, plain
 from rulesets.wushu import foes, technique
 from rulesets.wushu.rolls import Roll, name_of
-from rulesets.wushu.sheet import MOST, PC, Direction, Hero, Mooks, bosses, in_fight, mooks, need_hero, present
+from rulesets.wushu.sheet import MOST, PC, Direction, Hero, Mooks, in_fight, mooks, need_hero, present
 from rulesets.wushu.tables import Perk, perk_of
 from rulesets.wushu.technique import Technique
 from rulesets.wushu.verbs import VERBS, Aim
@@ -26,7 +26,7 @@ class DeedRoll(Roll, kw_only=True):
     """The skills to exhaust. There are none outside a fight."""
 
     def about(self, table: Table) -> str:
-        return f"{self.verb} ({listing(name_of(table, target) for target in self.targets)})"
+        return "to " + VERBS[self.verb].phrase.format(listing(name_of(table, target) for target in self.targets))
 
     def conclude(self, table: Table, who: PC) -> None:
         met = self.met(self.successes)
@@ -89,7 +89,7 @@ class Deed(Action):
             self._take_turn(table, actor)
         attempt = self.plan(table, actor)
         if on_turn:
-            actor.sheet.directed = None
+            actor.sheet.directed, actor.sheet.round.assists = None, []
             table.order.finish(actor)
         else:
             _tend(actor, attempt.targets[0])
@@ -197,14 +197,13 @@ def _tend(healer: PC, patient: PC) -> None:
 
 def _follow_direction(table: Table, actor: PC, targets: list[Character], perk: Perk) -> None:
     bound = direction(table, actor.sheet)
-    # Directed away from the only enemy there is, a hero can still pass, assist or heal.
     obeys = bound is None or any(target.id == bound.who for target in targets) != bound.away
     if perk.ignores == "direct":
         if obeys:
             raise Refusal("No Direct stands in the way of that, so the perk would be wasted. Leave it out.")
     elif bound and not obeys:
-        boss = next(boss for boss in bosses(table) if boss.id == bound.who)
-        raise Refusal(f"{actor.bold} is directed: this action must {'not ' * bound.away}be against {boss.bold}.")
+        where = f"{'not ' * bound.away}be against {table.cast.get(bound.who).bold}"
+        raise Refusal(f"{actor.bold} is directed: this action must {where}. Choose one that fits, or `/pass`.")
 
 
 def _send_companion(actor: PC, way: Technique) -> None:

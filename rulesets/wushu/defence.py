@@ -12,7 +12,7 @@ from rulesets.wushu import technique
 from rulesets.wushu.damage import change_health
 from rulesets.wushu.rolls import Roll, name_of
 from rulesets.wushu.sheet import MOST, PC, Direction, Hero, present
-from rulesets.wushu.tables import perk_of
+from rulesets.wushu.tables import BENDING, perk_of
 
 MOVES = {
     "Harm": "−1 Health",
@@ -84,7 +84,7 @@ class DefenceRoll(Roll, kw_only=True):
         return True
 
     def about(self, table: Table) -> str:
-        return f"the defence against {name_of(table, self.attack.boss)}'s {self.attack.move}"
+        return f"to defend against {name_of(table, self.attack.boss)}'s {self.attack.move}"
 
     def moot(self, table: Table, who: PC) -> bool:
         return self.attack.spoilt(table, who)
@@ -112,16 +112,14 @@ def _perks(hero: Hero) -> list[str]:
     return [perk for perk in technique.ready_perks(hero, "Defend") if helps(perk)]
 
 
+def _odds(roll: Roll, way: technique.Technique) -> str:
+    return f"rank {way.rank}" + ("" if roll.secret else f", {technique.percent(roll.chance(way))}")
+
+
 class Defend(Question):
     topic = "Defence"
 
     attack: Attack
-
-    def _odds(self, table: Table, who: PC, skill: str) -> str:
-        if who.hidden:
-            return ""
-        way, roll = _way(who, skill), self.attack.roll(table, who, skill)
-        return f"rank {way.rank}" + ("" if roll.secret else f", {technique.percent(roll.chance(way))}")
 
     def text(self, table: Table, who: PC) -> str:
         asked = f"how does {who.bold} defend against {name_of(table, self.attack.boss)}'s {self.attack.label}?"
@@ -130,19 +128,26 @@ class Defend(Question):
         best = technique.best_skill(who.sheet, "Defend")
         roll = self.attack.roll(table, who, best)
         need = "" if roll.secret else f" It takes {count(roll.dcs[0] + roll.modifier, 'success', 'successes')}."
-        return f"{asked}{need} **Defend** rolls {best} ({self._odds(table, who, best)})."
+        return f"{asked}{need} **Defend** rolls {best} ({_odds(roll, _way(who, best))})."
 
     def options(self, table: Table, who: PC) -> list[Option]:
-        hero = who.sheet
-        skills = technique.known_skills(hero)
-        return [
-            Option(BEST, "Defend", tone="primary"),
-            *(Option(perk, f"Use {perk}") for perk in _perks(hero)),
-            *(
-                Option(skill, _way(who, skill).label, self._odds(table, who, skill), listed=True)
-                for skill in (sorted(skills) if who.hidden else skills)
-            ),
-        ]
+        buttons = [Option(BEST, "Defend", tone="primary"), *(Option(p, f"Use {p}") for p in _perks(who.sheet))]
+        if who.hidden:
+            return buttons
+        # This runs for every attack, and most skills share a rank, so each kind of roll is worked out once.
+        hero, roll = who.sheet, self.attack.roll(table, who, "")
+        notes: dict[tuple[int, bool], str] = {}
+        listed = []
+        for skill in technique.known_skills(hero):
+            if skill in BENDING:
+                way = _way(who, skill)
+                listed.append(Option(skill, way.label, _odds(roll, way), listed=True))
+                continue
+            kind = hero.rank(skill), skill in hero.tools
+            if kind not in notes:
+                notes[kind] = _odds(roll, _way(who, skill))
+            listed.append(Option(skill, skill, notes[kind], listed=True))
+        return buttons + listed
 
     def answer(self, table: Table, who: PC, value: str, typed: str) -> None:
         if value in who.sheet.styles:
@@ -160,8 +165,9 @@ class Defend(Question):
     def orders(cls, table: Table, who: Character) -> list[Option]:
         if not isinstance(who.sheet, Hero):
             return []
-        skills = technique.known_skills(who.sheet)
+        # The list is public, and its order would give a hidden hero's ranks away.
+        skills = [] if who.hidden else technique.known_skills(who.sheet)
         return [
             Option(BEST, "Defend with my best skill"),
-            *(Option(skill, f"Defend with {skill}") for skill in (sorted(skills) if who.hidden else skills)),
+            *(Option(skill, f"Defend with {skill}") for skill in skills),
         ]

@@ -131,11 +131,11 @@ def funds(hero: Hero) -> int:
 
 def _pay(table: Table, who: PC, yuan: int) -> None:
     hero, first = who.sheet, min(yuan, who.sheet.temporary)
+    purses = [("Temporary", hero.temporary, first), ("Spending", hero.spending, yuan - first)]
     hero.temporary -= first
     hero.spending -= yuan - first
-    temporary = shift(who, "· Temporary", hero.temporary + first, hero.temporary) if first else ""
-    if not who.hidden:
-        table.tell(f"{who}:{shift(who, 'Spending', hero.spending + yuan - first, hero.spending)}{temporary}")
+    if yuan and not who.hidden:
+        table.tell(f"{who}: " + " · ".join(f"{name} {had} → {had - paid}" for name, had, paid in purses if paid))
 
 
 class Purchase(Struct, frozen=True, omit_defaults=True):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from rulesets.core import actions, encounters, flow, prompts
 from rulesets.core.chance import Chance
 from rulesets.core.records import SERVER, Shelf
+from rulesets.core.refusal import Refusal
 from rulesets.core.ruleset import Action, Pass
 from rulesets.core.state import SEAT, Character, Phase, Prompt
 from rulesets.core.table import Origin, Table
@@ -21,7 +22,7 @@ from rulesets.wushu.sheet import PC, Boss, bosses, heroes, mooks
 FIGHTS, ROUNDS = 400, 30
 STEPS = 3000
 """No new fight starts after so many moves. Counting moves, not seconds, gives the same figure on any machine."""
-SECONDS = 3.0
+SECONDS = 2.0
 """For a crowded fight or a slow machine."""
 ASSUMPTIONS = (
     "Heroes Harm the weakest Boss with their best skill, deal with a mook when the odds allow, and spend Focus "
@@ -39,6 +40,9 @@ class Scene(Struct, frozen=True):
 
 def copy(table: Table) -> Scene:
     """Standing orders and queued actions are left behind, so that everyone follows the stated assumptions."""
+    table.need_gm()
+    if table.encounter is None:
+        raise Refusal("There is no encounter here to weigh up. Set one up with `/boss add` or `/encounter add`.")
     game, stored = table.records.game, table.records.shelves
     shelves = {
         key: {kind: dict(bodies) for kind, bodies in stored[key].items() if kind != table.rules.plans.name}
@@ -68,7 +72,7 @@ def tally(scene: Scene) -> tuple[int, int]:
 def report(scene: Scene) -> str:
     wins, fights = tally(scene)
     if not fights:
-        return "There is no estimate of the party's chances: no hero is fit to fight, or the fight is too large."
+        return "There is no estimate of the party's chances: one side has nobody standing, or the fight is too large."
     # Agresti and Coull's 95% interval, which does not shrink to nothing at 0 or 100%.
     centre = (wins + 2) / (fights + 4)
     margin = 2 * sqrt(centre * (1 - centre) / (fights + 4))
@@ -81,9 +85,9 @@ def report(scene: Scene) -> str:
 def _begin(table: Table) -> bool:
     for _, seat in table.records.all(SEAT):
         seat.away = False
-    if table.encounter and not table.fighting:
+    if not table.fighting and table.encounter and table.encounter.members:
         encounters.start(table)
-    return table.fighting and bool(heroes(table))
+    return table.fighting and bool(heroes(table) and (bosses(table) or mooks(table)))
 
 
 def _move(table: Table) -> bool:

@@ -190,8 +190,8 @@ class BossAct(Action):
 
 
 def _targets(table: Table, typed: str) -> list[PC]:
-    standing = heroes(table)
-    if standing and fold(typed) == fold(EVERYONE) and all(fold(hero.name) != fold(typed) for hero in standing):
+    standing = heroes(table) if fold(typed) == fold(EVERYONE) else []
+    if standing and all(fold(hero.name) != fold(typed) for hero in standing):
         return standing
     hero = table.cast.find(typed, table.fight.state.heroes, "hero in this fight")
     if not hero.sheet.health:

@@ -33,7 +33,7 @@ class Roll(Question, kw_only=True):
     spent: int = 0
 
     def about(self, table: Table) -> str:
-        """What the roll is for, as in "Harm against Zhao"."""
+        """What the roll is for, as in "to harm Zhao"."""
         raise NotImplementedError
 
     def conclude(self, table: Table, who: PC) -> None:
@@ -82,18 +82,21 @@ class Roll(Question, kw_only=True):
         bonuses = "".join(f"{signed(n)} {'die' if abs(n) == 1 else 'dice'} ({why})" for why, n in technique.bonuses)
         self._go_on(table, who, f"Rank {technique.rank}{bonuses}: {_faces(faces, technique.rank)} → ")
 
-    def _go_on(self, table: Table, who: PC, dice: str, *, final: bool = False) -> None:
+    def _go_on(self, table: Table, who: PC, dice: str) -> None:
         # With hidden numbers, whether Focus is offered must not tell how near the roll came.
         could_matter = (not self.complete or self.useful) if self.secret else self._short(who.sheet.focus)
         sums = "" if who.hidden else f"{dice}{self._sums()}."
-        if who.sheet.focus and could_matter and not final:
+        if who.sheet.focus and could_matter:
             table.tell(*filter(None, [sums]))
             table.ask(self, who)
             # This roll is settled before any attack that is waiting behind it.
             table.prompts.insert(0, table.prompts.pop())
         else:
-            table.tell(f"{sums} **{'Success' if any(self.met(self.successes)) else 'Failure'}.**".lstrip())
-            self.conclude(table, who)
+            self._settle(table, who, sums)
+
+    def _settle(self, table: Table, who: PC, sums: str) -> None:
+        table.tell(f"{sums} **{'Success' if any(self.met(self.successes)) else 'Failure'}.**".lstrip())
+        self.conclude(table, who)
 
     def _sums(self) -> str:
         total = count(self.successes, "success", "successes")
@@ -105,7 +108,7 @@ class Roll(Question, kw_only=True):
     # The question
 
     def text(self, table: Table, who: PC) -> str:
-        ask = f"does {who.bold} spend Focus on {self.about(table)}?"
+        ask = f"does {who.bold} spend Focus {self.about(table)}?"
         if who.hidden:
             return ask
         short = 0 if self.secret else self._short(who.sheet.focus)
@@ -119,14 +122,14 @@ class Roll(Question, kw_only=True):
     def answer(self, table: Table, who: PC, value: str, typed: str) -> None:
         hero = who.sheet
         if value == "keep":
-            table.tell(f"{who.bold} keeps the roll for {self.about(table)}")
-            self._go_on(table, who, "", final=True)
+            sums = "" if who.hidden else f": {self._sums()}"
+            self._settle(table, who, f"{who.bold} keeps the roll {self.about(table)}{sums}.")
             return
         face = table.dice.die(SIDES)
         hero.focus -= 1
         self.spent += 1
         self.successes += face <= hero.max_focus
-        table.tell(f"{who.bold} spends Focus on {self.about(table)}.{shift(who, 'Focus', hero.focus + 1, hero.focus)}")
+        table.tell(f"{who.bold} spends Focus {self.about(table)}.{shift(who, 'Focus', hero.focus + 1, hero.focus)}")
         self._go_on(table, who, f"Focus die, {hero.max_focus} or less: {_faces([face], hero.max_focus)} → ")
 
     def default(self, table: Table, who: PC) -> str:

@@ -46,6 +46,14 @@ def leave(table: Table, who: Character) -> None:
         who.sheet.health = who.sheet.max_health
 
 
+def end_turn(table: Table, who: Character) -> None:
+    if isinstance(who.sheet, Boss):
+        foes.pay_debt(table, who)
+    elif not (who.sheet.round.used or cannot_act(who)):
+        # Passing spends a Direct, or a lone hero directed away from a lone Boss could never act again.
+        who.sheet.directed = None
+
+
 def end_round(table: Table) -> None:
     foes.take_toll(table)
     for boss in bosses(table):

@@ -21,6 +21,7 @@ class Technique(Struct):
     used: list[str]
     """Every skill that takes part, the rolled one first."""
     style: str = ""
+    """Left empty where it goes without saying."""
     perk: str = ""
     untrained: bool = False
     bonuses: list[tuple[str, int]] = []
@@ -138,7 +139,8 @@ def choose(who: PC, purpose: str, skill: str, style: str = "", perk: str = "", a
     others = [find_skill(who, name) for name in also.split(",") if name.strip()]
     used = list(dict.fromkeys([skill, *others, *(BENDING_OF[name] for name in (style, bent) if name)]))
     bonuses = [(cause, dice) for cause, dice in (("tool", int(skill in hero.tools)), (perk, effect.dice)) if dice]
-    return Technique(skill, 1 if untrained and skill in BENDING else rank, used, style, perk, untrained, bonuses)
+    notable = style if untrained or style != usual_style(hero, skill, purpose) else ""
+    return Technique(skill, 1 if untrained else rank, used, notable, perk, untrained, bonuses)
 
 
 def spend_perk(who: PC, perk: str) -> str:

@@ -9,7 +9,7 @@ from rulesets.wushu.tables import BENDING_OF, STYLES, TABLES, perk_of
 
 
 def _member(table, random, ids=None):
-    return table.cast.get(random.choice(ids or table.fight.members))
+    return table.cast.get(random.choice(ids or table.fight.members or [table.cast.headings()[0].id]))
 
 
 def add_mooks(table, random):

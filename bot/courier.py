@@ -11,7 +11,7 @@ import discord
 from bot import permissions
 from bot.alarms import now
 from bot.desk import Done
-from bot.reply import fit
+from bot.reply import FAILURES, fit
 from models.journal import NOTHING_TO_SEND, Entry
 from rulesets.core import members, waits
 from rulesets.core.post import Post
@@ -48,7 +48,7 @@ class Courier:
         try:
             channel = await self.bot.create_dm(discord.Object(user))
             await channel.send(f"A game is waiting for you: {link}\n-# `/notify` in that server turns these off.")
-        except discord.HTTPException as error:
+        except FAILURES as error:
             log.info("Could not send a DM to %s: %s", user, error)
 
     def granted(self, server: int, channel_id: int) -> discord.Permissions:
@@ -74,7 +74,7 @@ class Courier:
                 await channel.send(**message.arguments(), nonce=f"{entry.id}-{number}-{entry.channel % 10**6}")
                 for number, message in enumerate(await fit(post, self.granted(server, entry.channel)))
             ]
-        except (discord.HTTPException, OSError) as error:
+        except FAILURES as error:
             if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
                 log.warning("Cannot post in channel %s of server %s: %s", entry.channel, server, error)
                 self._mark(server, entry, NOTHING_TO_SEND)

@@ -11,7 +11,7 @@ import discord
 from sqlalchemy.exc import IntegrityError
 
 from bot.alarms import now
-from bot.reply import Reply
+from bot.reply import FAILURES, Reply
 from models.journal import NOTHING_TO_SEND, Entry
 from models.server import Server
 from models.store import direct_key
@@ -153,7 +153,7 @@ class Desk:
         if table.public:
             try:
                 message = await reply.post(table.public, private=False, portraits=done.portraits)
-            except (discord.HTTPException, OSError) as error:
+            except FAILURES as error:
                 if done.entry is None:
                     raise
                 log.warning("Could not answer interaction %s (%s); posting to the channel", interaction.id, error)

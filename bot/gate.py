@@ -13,7 +13,7 @@ import discord
 from bot.alarms import now
 from bot.controls import Click
 from bot.desk import Repeated
-from bot.reply import REFUSED, Reply
+from bot.reply import FAILURES, REFUSED, Reply
 from models.schema import Unusable
 from rulesets.core.refusal import Refusal
 from rulesets.core.text import count, quote
@@ -94,7 +94,7 @@ class Gate:
             await Reply.to(interaction).whisper(
                 "\n".join([REFUSED + explain(error, interaction), *_writing(interaction)])
             )
-        except (discord.HTTPException, OSError) as failure:
+        except FAILURES as failure:
             log.warning("Could not answer interaction %s: %s", interaction.id, failure)
 
     def _throttle(self, user: int) -> None:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from typing import Any
 
+import aiohttp
 import discord
 from msgspec.structs import replace
 
@@ -12,6 +13,8 @@ from bot.layout import Message, Upload
 from rulesets.core.post import Form, Post
 
 REFUSED = "🚫 "
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+"""What a call to Discord raises when it does not get through."""
 PATIENCE = 2.0
 """Seconds of work after which the deadline is at risk."""
 

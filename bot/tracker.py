@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from bot import layout, permissions
 from bot.alarms import now
+from bot.reply import FAILURES
 from rulesets.core import status
 from rulesets.core.post import Card
 from rulesets.core.records import Kind, encode
@@ -64,7 +65,7 @@ class Trackers:
         self._busy.add((game, channel))
         try:
             await self._write(server, game, channel)
-        except (discord.HTTPException, OSError) as error:
+        except FAILURES as error:
             log.info("Could not update the tracker in channel %s: %s", channel, error)
             if isinstance(error, discord.HTTPException) and error.code == _OLD_EDITS:
                 self._plan(server, game, channel, 600)

@@ -21,6 +21,8 @@ _DELETE = delete(_records).where(*(_records.c[name] == bindparam(name) for name 
 _new = insert(_journal)
 # The same statement adds the new entry and marks earlier ones as sent.
 _WRITE = _new.on_conflict_do_update(index_elements=["id"], set_={"message": _new.excluded.message})
+# A mark carries none of its entry, so one that arrives after the entry was deleted cannot bring it back.
+_BLANK = asdict(Entry(0, 0, 0, False, 0, 0, "play", "", "{}", "[]", None, None))
 _KEEP_PICTURE = _pictures.insert().prefix_with("OR IGNORE")
 
 
@@ -63,7 +65,7 @@ class Server:
                 puts.append({"shelf": shelf, "kind": kind, "key": key, "body": body.decode()})
         marks = len(self.sent)
         batches: list[tuple[Executable, list[dict[str, Any]]]] = [
-            (_WRITE, [asdict(entry) for entry in (*self.sent, *entries)]),
+            (_WRITE, [*(_BLANK | {"id": e.id, "message": e.message} for e in self.sent), *map(asdict, entries)]),
             (_PUT, puts),
             (_DELETE, deletes),
             (_KEEP_PICTURE, [{"digest": digest, "data": data} for digest, data in (pictures or {}).items()]),

@@ -20,6 +20,7 @@ from bot.demo.simulator import Impossible
 from bot.settings import HostError, Settings
 
 OPENING = Path(__file__).with_name("opening.txt")
+HINT = "Press Act, or type / for commands. “Viewing as” switches between the players and the GM. Ctrl+C stops it."
 VIEWERS = ["ann", "bo", "cy", "gm"]
 
 
@@ -66,7 +67,7 @@ def in_browser(seed: int | None, data: Path | None, port: int | None, open_brows
                 pass
             try:
                 async with simulator.preview(VIEWERS, port) as page:
-                    print(f"The demo is at {page.url}\nPress Ctrl+C to stop it.", flush=True)
+                    print(f"The demo is at {page.url}\n{HINT}", flush=True)
                     clock = asyncio.create_task(simulator.keep_time(page))
                     if open_browser:
                         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, page.url)

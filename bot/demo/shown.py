@@ -77,7 +77,9 @@ def read(requests: Sequence[Request], names: Mapping[int, str]) -> Shown:
         if not private:
             public.append(text)
             allowed = map(int, (request.body.get("allowed_mentions") or {}).get("users", ()))
-            shown.pinged += [names[user] for user in allowed if mention(user) in (request.body.get("content") or "")]
+            shown.pinged += [
+                names.get(user, str(user)) for user in allowed if mention(user) in (request.body.get("content") or "")
+            ]
     shown.text, shown.public = "\n".join(texts), "\n".join(public)
     shown.pinged = list(dict.fromkeys(shown.pinged))
     return shown

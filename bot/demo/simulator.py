@@ -264,17 +264,22 @@ class Simulator:
 
     async def keep_time(self, page: Any) -> None:
         """Let the simulated clock follow the real one, and show open pages whatever timers post."""
+        # simcord fails whatever overlaps something else, so clicks and ticks take turns.
+        turn, act = asyncio.Lock(), page._action
+
+        async def in_turn(*arguments: Any) -> Any:
+            async with turn:
+                return await act(*arguments)
+
+        page._action = in_turn
         last = time.monotonic()
         while True:
             await asyncio.sleep(1)
-            seen, started = len(self.requests), time.monotonic()
-            try:
-                await self.env.advance_time(started - last)
-                last = started
+            async with turn:
+                seen, elapsed, last = len(self.requests), time.monotonic() - last, time.monotonic()
+                await self.env.advance_time(elapsed)
                 if any(request.method == "POST" for request in self.requests[seen:]):
                     await page.refresh()
-            except Impossible:
-                continue  # A click is being handled, and simcord does one thing at a time.
 
 
 _FOR_PEOPLE = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True).value
@@ -288,6 +293,7 @@ async def simulate(data: Path, dice: ChosenDice, start: float = 0) -> AsyncItera
     simulator = Simulator(settings, dice)
     real, clock = router.dispatch, data / _CLOCK_FILE
     env = simulator.env = simcord.Env(simulator.build_bot(), settle_timeout=120)
+    env.backend.bot_user.name = "Turnkeeper"
     simulator.guild = simcord.GuildHandle(env, env.backend.create_guild("Demo", id=SERVER_ID))
     begin = max(start, float(clock.read_bytes()) + 1 if clock.exists() else 0)
     env.backend.advance_clock(max(0, begin - env.now().timestamp()))

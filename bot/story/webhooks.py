@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
-import aiohttp
 import discord
 
+from bot import reply
 from bot.layout import Message
 
 NAME = "Turnkeeper"
@@ -28,7 +28,7 @@ class Unavailable(Exception):
     """The bot has no webhook that reaches this place."""
 
 
-FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError, Unavailable)
+FAILURES = (*reply.FAILURES, Unavailable)
 
 
 @dataclass(slots=True)

@@ -43,7 +43,7 @@ def bring(
         sheets.write(table, npc, field, value)
     headline = len(table.public.lines)
     encounters.enlist(table, npc)
-    table.public.lines.insert(headline, f"{npc.bold} enters · {table.rules.summary(table, npc, not npc.hidden)}")
+    table.public.lines.insert(headline, f"Enter {npc.bold} · {table.rules.summary(table, npc, not npc.hidden)}")
     return npc
 
 

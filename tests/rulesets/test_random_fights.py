@@ -76,7 +76,8 @@ def check(table, random):
 
 def give_order(table, random):
     who = anyone(table, random)
-    for topic in orders.topics(table, who):
+    if topics := list(orders.topics(table, who)):
+        topic = random.choice(topics)
         orders.give(table, who, topic, random.choice(orders.choices(table, who, topic)).value)
 
 

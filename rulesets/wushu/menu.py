@@ -34,10 +34,13 @@ def odds(table: Table, actor: PC, deed: Deed) -> str:
 
 def skill_options(table: Table, actor: PC, deed: Deed) -> Iterator[Option]:
     """Each skill, for an action whose other options may be missing or wrong so far."""
-    hero = actor.sheet
+    hero, against = actor.sheet, ""
+    # The skill is typed before the target, so with several to choose from the chance shown is against the first.
+    if table.fighting and not deed.target and len(found := VERBS[deed.verb].obvious(table, actor)) > 1:
+        deed, against = replace(deed, target=found[0].name), f" ({found[0].name})"
     for skill in technique.known_skills(hero):
         try:
-            note = odds(table, actor, replace(deed, skill=skill))
+            note = odds(table, actor, replace(deed, skill=skill)) + against
         except Refusal:
             usual = "" if deed.style or deed.perk else technique.usual_style(hero, skill, deed.verb)
             note = f"rank 1: untrained in {usual}" if usual and usual not in hero.styles else f"rank {hero.rank(skill)}"

@@ -16,10 +16,9 @@ def _of(now: int, full: int) -> str:
 
 def summary(table: Table, who: Character, numbers: bool) -> str:
     sheet = who.sheet
-    kind = "Boss" if isinstance(sheet, Boss) else "mooks" if isinstance(sheet, Mooks) else ""
-    state = "" if sheet.health else "out of the fight" if kind else "incapacitated"
+    state = "" if sheet.health else "incapacitated" if isinstance(sheet, Hero) else "out of the fight"
     if not numbers:
-        return state or kind or "standing"
+        return state or "numbers hidden"
     parts = [state, f"{hearts(sheet.health, sheet.max_health)} {sheet.health}/{sheet.max_health}"]
     if isinstance(sheet, Hero):
         parts.append(f"Focus {sheet.focus}/{sheet.max_focus}")

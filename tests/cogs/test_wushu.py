@@ -40,6 +40,8 @@ async def test_suggestions_show_the_rank_and_the_chance_against_this_target(duel
     assert "Armed Combat · rank 5 · 96%" in await duel("ann: suggest /harm target:Zhao skill:Armed")
     assert "Armed Combat · rank 5 · 80%" in await duel("ann: suggest /wound target:Zhao skill:Armed")
     assert "Armed Combat · rank 5 · 80%" in await duel("ann: suggest /harm mook:true skill:Armed")
+    await duel("gm: /npc add name:Ozai")
+    assert "96% (Zhao)" in await duel("ann: suggest /harm skill:Armed")
     await duel("gm: /gm set character:Zhao field:Hidden value:yes")
     assert "%" not in (await duel("ann: suggest /harm target:Zhao skill:Armed")).text
 

@@ -6,7 +6,6 @@ import sqlite3
 import statistics
 import time
 from contextlib import closing
-from pathlib import Path
 
 from benchmarks.rig import Step, rig
 from bot.reply import REFUSED
@@ -145,7 +144,7 @@ async def memory():
             for server in servers:
                 for step in steps:
                     await ask(bench, server, step)
-                descriptors = max(descriptors, len(list(Path(f"/proc/{bench.process.pid}/fd").iterdir())))
+                descriptors = max(descriptors, bench.descriptors())
                 threads = max(threads, bench.status("Threads"))
 
         await asyncio.gather(*(visit() for _ in range(4)))

@@ -39,6 +39,9 @@ class Rig:
         fields = dict(line.split(":") for line in Path(f"/proc/{self.process.pid}/status").read_text().splitlines())
         return int(fields[name].split()[0])
 
+    def descriptors(self):
+        return len(list(Path(f"/proc/{self.process.pid}/fd").iterdir()))
+
     async def idle(self):
         """Wait until the bot has finished what it was doing."""
         last = -1

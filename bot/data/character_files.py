@@ -10,6 +10,7 @@ from bot.data import packing, pictures, reading, vetting
 from bot.data.rehearsal import Rehearsal, risky
 from bot.layout import Upload
 from rulesets.core import catalog, encounters, games, npcs, roster, sheets
+from rulesets.core.names import fold
 from rulesets.core.refusal import Refusal
 from rulesets.core.ruleset import Ruleset
 from rulesets.core.state import Character
@@ -73,9 +74,9 @@ def write(rules: Ruleset, character: Character, portrait: bytes | None) -> Uploa
 
 
 def ruleset_of(key: str, version: int) -> Ruleset:
-    if key not in catalog.installed():
+    if fold(key) not in catalog.installed():
         raise Refusal(f"`ruleset` is {echo(key)}, and this bot has {', '.join(catalog.installed())}.")
-    return catalog.for_game(key, version)
+    return catalog.for_game(fold(key), version)
 
 
 def read(data: bytes) -> Arrival:
@@ -139,5 +140,6 @@ def bring(table: Table, arrival: Arrival, name: str | None) -> None:
             "-# Imported from a file, which anyone can edit. A GM can `/undo` this or correct it with `/gm set`.",
         )
     else:
+        character.hidden = character.hidden or sheets.hides_enemies(table)
         table.tell(f"The GM imports {character.bold} from a file.")
     sheets.show(table, character, public=not character.hidden)

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 from random import Random
+from typing import Any
 
 from sqlalchemy import Executable, delete, text
 from sqlalchemy.exc import DatabaseError
@@ -29,7 +30,7 @@ from rulesets.core import encounters, games, pace, undo
 from rulesets.core.chance import Chance
 from rulesets.core.creation import DRAFT
 from rulesets.core.members import MEMBER
-from rulesets.core.records import SERVER, Changes, encode
+from rulesets.core.records import SERVER, Changes, Kind, encode
 from rulesets.core.refusal import Refusal
 from rulesets.core.state import CLOCK, GAME, SEAT, Character
 from rulesets.core.table import Origin, Table
@@ -151,9 +152,9 @@ async def _withdraw(bot: Turnkeeper, server: Server, table: Table, user: int) ->
     """Take away their roles, and then move on each channel that was waiting for them or held their characters."""
     records, rules, game = table.records, table.rules, table.game
     game.gms = [gm for gm in game.gms if gm != user]
-    records.delete(SEAT, user)
-    records.delete(DRAFT, user)
-    records.delete(rules.composing, user)
+    by_user: list[Kind[Any]] = [SEAT, DRAFT, rules.composing, *rules.own_kinds]
+    for kind in by_user:
+        records.delete(kind, user)
     for _, seat in records.all(SEAT):
         if seat.stand_in == user:
             seat.stand_in = 0
@@ -200,11 +201,13 @@ def _remove(server: Server, game: int, traces: Traces) -> Changes:
     """Their characters, the names of those in others' plans and questions, and the undo history that holds both."""
     table: Table = Table(server.shelves, game, Origin(0, 0, now()), Chance(Random(0)))
     records, rules = table.records, table.rules
+    by_character: list[Kind[Any]] = [rules.characters, rules.plans, *rules.own_kinds]
+    worded: list[Kind[Any]] = [rules.encounters, rules.prompts, *rules.own_kinds]
     left = {gone for _, fight in records.all(rules.encounters) for gone in fight.left}
     for key, character in list(records.all(rules.characters)):
         if character.owner == traces.user:
-            records.delete(rules.characters, key)
-            records.delete(rules.plans, key)
+            for kind in by_character:
+                records.delete(kind, key)
             if key in left:
                 # The encounter's state may still point at it. Like any walk-on, this one goes when that ends.
                 blank = rules.create(Wizard(table, Draft(NOBODY), automatic=True))
@@ -217,12 +220,12 @@ def _remove(server: Server, game: int, traces: Traces) -> Changes:
     for key in records.peek(undo.STEP):
         records.delete(undo.STEP, key)
     changes = records.changes()
-    for kind in (rules.encounters, rules.prompts):
+    for kind in worded:
         for key, before in server.shelves[game].get(kind.name, {}).items():
             body = before
             # A bare name could also be one of the rules' own words, which must stay as they are.
             for name in traces.names:
                 body = body.replace(encode(f"**{plain(name)}**")[1:-1], f"**{NOBODY}**".encode())
-            if body != before:
+            if body != before and (game, kind.name, key) not in changes:
                 changes[game, kind.name, key] = body
     return changes

@@ -73,9 +73,9 @@ class Arrival:
 
 
 def kinds_of(table: Table) -> dict[str, Kind[Any]]:
-    """The kinds that travel with a game. Drafts are their authors', and the rest is tied to this server."""
-    kinds = [*step.undoable_kinds(table).values(), SEAT]
-    return {kind.name: kind for kind in kinds if not kind.server_wide and kind is not table.rules.composing}
+    """The kinds that travel with a game. What undo leaves alone is a draft, and stays with its author."""
+    kinds = [kind for kind in step.undoable_kinds(table).values() if not kind.server_wide and kind.undo != "never"]
+    return {kind.name: kind for kind in [*kinds, SEAT]}
 
 
 def records_of(table: Table) -> Iterator[tuple[Kind[Any], int, Any]]:
@@ -212,7 +212,7 @@ def _vet(scratch: Scratch, arrival: Arrival) -> None:
     for kind, key, value in records_of(table):
         if kind in _by_channel(table):
             with at(f"The {kind.name} record with key {key}"):
-                vetting.modest(value, arrival.about.last_id, known)
+                vetting.modest(value.state if kind is rules.encounters else value, arrival.about.last_id, known)
             risks |= risky(value)
     for channel in channels:
         there = scratch.table(channel)

@@ -14,6 +14,7 @@ from models.journal import NOTHING_TO_SEND, Entry
 from models.store import Store
 from models.tables import JournalEntry
 from rulesets.core.records import encode
+from rulesets.core.text import one_line
 
 PAGE = 500
 IMPORTED = "imported"
@@ -35,22 +36,27 @@ class Line(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     at: Annotated[datetime, Meta(tz=True)]
     channel: Snowflake
     user: Snowflake
-    kind: Annotated[str, Meta(pattern=r"\A[a-z_ -]{1,32}\Z")]
+    kind: Annotated[str, Meta(max_length=32)]
     text: Text = ""
     secluded: bool = False
     detail: Annotated[dict[Text, Text], Meta(max_length=20)] = {}
     dice: list[tuple[int, list[int]]] = []
 
     def __post_init__(self) -> None:
+        self.kind = one_line(self.kind).casefold()
         if not 1970 <= self.at.year < 3000:
             raise ValueError("Expected a time between the years 1970 and 2999")
         if self.kind == "secret" and "result" not in self.detail:
             raise ValueError("A secret roll needs a result in its detail")
 
 
+def _visible(line: str) -> str:
+    return line if line.isprintable() else "".join(char for char in line if char.isspace() or one_line(char))
+
+
 def seal(text: str) -> str:
     """Imported text as it is stored: a block quote with no link and no mass ping, wherever it is shown later."""
-    lines = _DEFUSE.sub("\\g<0>\u200b", text).splitlines()
+    lines = (_DEFUSE.sub("\\g<0>\u200b", _visible(line)) for line in text.splitlines())
     # A message that was split inside a long line would go on outside the quote.
     wrapped = (_GOES_ON.join(line[at : at + _WRAP] for at in range(0, len(line), _WRAP)) for line in lines)
     return "\n".join(f"> {line}" for line in wrapped)

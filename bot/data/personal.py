@@ -17,12 +17,10 @@ from rulesets.core.members import MEMBER
 from rulesets.core.records import SERVER, Shelf, encode
 from rulesets.core.state import Game
 
-_BY_USER = ("seat", "draft", "composing")
-
 
 def _in_game(game: Game, shelf: Shelf, user: int) -> list[dict[str, object]]:
     """The records are read as plain JSON, so a game that this version cannot play is covered too."""
-    found = [(kind, msgspec.json.decode(shelf[kind][user])) for kind in _BY_USER if user in shelf.get(kind, {})]
+    found = [(kind, msgspec.json.decode(bodies[user])) for kind, bodies in shelf.items() if user in bodies]
     if user in game.gms:
         found.append(("gm", True))
     mine = set()

@@ -1,6 +1,7 @@
 """Reading JSON that anyone may have edited. Whatever is wrong is refused with its place and its cause."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ _MEANT_FOR = {
     PERSON: "This is a copy of one person's data, which is only for reading.",
 }
 _TOO_DEEP = f"It nests lists and objects more than {DEPTH} deep."
+_STEP = re.compile(r"\.([^.\[]+)|\[(\d+)\]")
+_SUSPECTS = 200
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -89,8 +92,29 @@ def _convert(raw: Any, shape: type[T], path: str) -> T:
         return msgspec.convert(raw, shape, str_keys=True)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).replace("`", "").partition(" - at ")
-        place = (path + place.replace("$", "", 1)).lstrip(".")
-        raise _wrong(place, f"{plain(clip(cause, 200))}.") from None
+        place = place.replace("$", "", 1)
+        if "[...]" in place and place.startswith((".", "[")):
+            place = place.replace("[...]", _culprit(raw, shape, place, str(error)), 1)
+        raise _wrong(path + place, f"{plain(clip(cause, 200))}.") from None
+
+
+def _culprit(raw: Any, shape: type[T], place: str, message: str) -> str:
+    """The key that msgspec writes as `[...]`. It is the first that gives the same error when it stands alone."""
+    holder = raw
+    try:
+        for name, index in _STEP.findall(place.partition("[...]")[0]):
+            holder = holder[name or int(index)]
+    except (LookupError, TypeError):
+        return "[...]"
+    for key, item in list(holder.items())[:_SUSPECTS] if isinstance(holder, dict) else ():
+        holder.clear()
+        holder[key] = item
+        try:
+            msgspec.convert(raw, shape, str_keys=True)
+        except msgspec.ValidationError as error:
+            if str(error) == message:
+                return f".{key}"
+    return "[...]"
 
 
 def _wrong(path: str, cause: str) -> Refusal:
@@ -116,7 +140,9 @@ def _bound(raw: Any, path: str, depth: int) -> None:
             _bound(item, f"{path}.{key}", depth + 1)
     elif isinstance(raw, str) and len(raw) > STORY_LIMIT:
         raise _wrong(path, f"It has {len(raw):,} characters, and no text has over {STORY_LIMIT:,}.")
-    elif isinstance(raw, int | float) and not abs(raw) <= LARGEST:
+    elif isinstance(raw, float) and math.isnan(raw):
+        raise _wrong(path, "NaN is not a number.")
+    elif isinstance(raw, int | float) and abs(raw) > LARGEST:
         raise _wrong(path, "The number is too large.")
 
 

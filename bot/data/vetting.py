@@ -69,6 +69,7 @@ def cast(table: Table, channels: Collection[int], portraits: Collection[str]) ->
 
 def encounter(table: Table, fight: Encounter) -> None:
     members = set(fight.members)
+    need_printable(fight)
     need(len(members) == len(fight.members), "`members` lists someone twice.")
     need(len(members) <= encounters.COMBATANTS, f"An encounter holds up to {encounters.COMBATANTS} combatants.")
     for member in fight.members:
@@ -82,6 +83,7 @@ def encounter(table: Table, fight: Encounter) -> None:
     for turn in fight.turns:
         need(turn.who in members, f"`turns` has one for {turn.who}, who is not among the `members`.")
         need(0 <= turn.actions <= NUMBER, f"A turn's `actions` goes from 0 to {NUMBER:,}.")
+        need(abs(turn.initiative.die) + abs(turn.initiative.bonus) <= NUMBER, "A turn's `initiative` is too large.")
         within(turn.trigger, _LABEL, "trigger")
     need(len(fight.effects) <= effects.EFFECTS, f"An encounter holds up to {effects.EFFECTS} effects.")
     for effect in fight.effects:

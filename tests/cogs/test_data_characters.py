@@ -37,6 +37,11 @@ async def test_a_hidden_npc_is_for_gms_only_and_comes_back_hidden(chat, ruleset)
     assert await exported(chat, "gm: /character export character:Troll") == before | {"name": "Troll", "hidden": True}
 
 
+async def test_an_imported_npc_is_hidden_where_new_npcs_are(party):
+    await party('gm: /character export character:Ogre\ngm: /game settings setting:"hide enemies" value:on')
+    assert "Hearts" not in (await party("gm: /character import file:ogre.json name:Troll")).public
+
+
 async def test_neither_another_player_nor_a_stand_in_gets_the_notes(party):
     await party("ann: /character edit notes:traitor\nann: /away stand_in:bo")
     assert "Only @ann or a GM" in await party.refused("bo: /character export character:Kya")
@@ -47,6 +52,7 @@ async def test_neither_another_player_nor_a_stand_in_gets_the_notes(party):
 async def test_a_file_saved_in_notepad_imports_the_same(party):
     before = await exported(party, "ann: /character export")
     saved = b"\xef\xbb\xbf" + party.stage.uploads["kya.json"].replace(b"\n", b"\r\n").replace(b"Kya", "Zoë".encode())
+    saved = saved.replace(b'"tiny"', b'" Tiny"')
     await party(f"ann: /character import file:{attach(party, saved, 'kya.json.txt')}")
     assert await exported(party, "ann: /character export") == before | {"name": "Zoë"}
 
@@ -63,6 +69,7 @@ async def test_a_wrong_file_is_refused_with_the_field_and_the_cause(party):
         (sheet(might=100), "Might goes from 0 to 99"),
         (sheet(might=-1), "Might cannot be -1"),
         (sheet(might=10**30), "sheet.might: The number is too large"),
+        (sheet(might=float("nan")), "sheet.might: NaN is not a number"),
         (sheet(mihgt=1), "no field “mihgt”"),
         (sheet(motto="x" * 21), "Motto has 21 characters"),
         (sheet(motto="\u202egnorw"), "control character"),

@@ -122,6 +122,7 @@ async def test_a_wrong_game_is_refused_with_the_place_and_the_cause(fight):
         (lambda d: d["game"].update(last_id=2**62), "too high"),
         (lambda d: d["game"].update(settings={"deadline": "soon"}), "settings:"),
         (lambda d: d["game"].update(settings={"colour": "red"}), "no setting called"),
+        (lambda d: d["game"].update(settings={"turns": "order", "pause": 1}), "game.settings.pause: Expected str"),
         (lambda d: d.update(more=True), "Some of this export is missing"),
         (lambda d: d["journal"][2].update(user="ann"), "journal[2].user: Expected int"),
         (lambda d: d["journal"][2].update(kind="secret"), "needs a result"),

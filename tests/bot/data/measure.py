@@ -1,6 +1,7 @@
 """What a long game's export, import and deletion cost: `python -m tests.bot.data.measure 100000`.
 
-Each runs as a command on the simulator. Meanwhile a roll goes through the write path of the same server every 20 ms.
+The game has 200 characters, 50 of them in a fight. Each step runs as a command on the simulator.
+Meanwhile a roll goes through the write path of the same server every 20 ms.
 """
 
 import asyncio
@@ -11,7 +12,6 @@ import time
 from pathlib import Path
 from random import Random
 
-import tests.conftest  # noqa: F401  # It installs Tiny.
 from bot.alarms import now
 from bot.demo.script import stage
 from bot.demo.simulator import SERVER_ID
@@ -60,7 +60,10 @@ async def measure(chat, name, script):
 async def main(entries, data):
     async with stage(data, seed=1) as players:
         chat = Chat(players)
-        await chat(skirmish("tiny"))
+        await chat(skirmish("wushu"))
+        await chat("gm: /npc add name:Guard count:47\nwait: 1m")
+        for number in range(150):
+            await chat(f"cy: /character create name:Extra{number} quick:true")
         texts = results(entries)
         for _ in range(entries // 1000):
             await fill_journal(chat, [next(texts) for _ in range(1000)])

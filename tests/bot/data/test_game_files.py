@@ -1,4 +1,4 @@
-"""Reading and writing games' files, with no Discord."""
+"""Exports, imports and deletions in any state that play can reach, with no Discord."""
 
 import importlib
 import io
@@ -11,16 +11,36 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.data import character_files, game_files, history, packing, reading, transfer
+from bot.client import Turnkeeper
+from bot.data import character_files, forgetting, game_files, history, packing, reading, transfer
 from bot.data.packing import Packer
+from bot.data.rehearsal import Rehearsal
 from bot.layout import Upload
+from bot.settings import Settings
 from rulesets.core import catalog, encounters, npcs
 from rulesets.core.records import encode
 from rulesets.core.refusal import Refusal
 from tests.rulesets.test_random_fights import NAMES, move
-from tests.support.tabletop import CHANNEL, Tabletop
+from tests.support.tabletop import CHANNEL, GM, Tabletop
 
 SEEDS = 4
+
+
+def random_fight(ruleset, seed):
+    """The same tabletop, after every fourth move."""
+    own = Path(__file__).parents[2] / "rulesets" / ruleset / "moves.py"
+    extras = importlib.import_module(f"tests.rulesets.{ruleset}.moves").MOVES if own.exists() else []
+    random, top = Random(seed), Tabletop(ruleset, seed)
+    for name in NAMES[:2]:
+        top.player(name)
+    top.do(lambda table: npcs.add(table, NAMES[3], 1, True, None))
+    top.do(encounters.start)
+    for number in range(24):
+        if top.table().fighting:
+            with suppress(Refusal):
+                top.do(lambda table: move(table, random, extras))
+        if number % 4 == 3:
+            yield top
 
 
 def stored(records):
@@ -29,34 +49,50 @@ def stored(records):
 
 @pytest.mark.parametrize("ruleset", catalog.installed())
 def test_whatever_play_leads_to_is_accepted_and_unchanged(ruleset):
-    own = Path(__file__).parents[2] / "rulesets" / ruleset / "moves.py"
-    extras = importlib.import_module(f"tests.rulesets.{ruleset}.moves").MOVES if own.exists() else []
     for seed in range(SEEDS):
-        random, top = Random(seed), Tabletop(ruleset, seed)
-        for name in NAMES[:2]:
-            top.player(name)
-        top.do(lambda table: npcs.add(table, NAMES[3], 1, True, None))
-        top.do(encounters.start)
-        for number in range(24):
-            if top.table().fighting:
-                with suppress(Refusal):
-                    top.do(lambda table: move(table, random, extras))  # noqa: B023
-            if number % 4 == 3:
-                scratch, about = transfer.snapshot(top.table())
-                packer = Packer("game", transfer.header(reading.GAME, 0) | {"game": about}, packing.FILE_BYTES)
-                game_files.write(scratch, [], packer)
-                arrival = game_files.read(packer.finish(), CHANNEL, 0)
-                assert stored(arrival.records) == stored(game_files.records_of(top.table()))
+        for top in random_fight(ruleset, seed):
+            scratch, about = transfer.snapshot(top.table())
+            packer = Packer("game", transfer.header(reading.GAME, 0) | {"game": about}, packing.FILE_BYTES)
+            game_files.write(scratch, [], packer)
+            arrival = game_files.read(packer.finish(), CHANNEL, 0)
+            assert stored(arrival.records) == stored(game_files.records_of(top.table()))
         for heading in top.table().cast.headings():
             who = top.table().cast.get(heading.id)
             arrival = character_files.read(character_files.write(top.table().rules, who, None).data)
             assert arrival.character.sheet == who.sheet
 
 
+@pytest.mark.parametrize("ruleset", catalog.installed())
+async def test_whatever_play_leads_to_can_be_played_on_after_a_deletion(ruleset, tmp_path):
+    bot = Turnkeeper(Settings.model_construct(data=tmp_path))
+    try:
+        for key, top in enumerate((top for seed in range(SEEDS // 2) for top in random_fight(ruleset, seed)), 1):
+            game, owner = top.table().game.id, top["Kya"].owner
+            records = {
+                (s, kind, k): body for s in top.shelves for kind, of in top.shelves[s].items() for k, body in of.items()
+            }
+            async with bot.store.open(key) as server:
+                await server.commit(records)
+            await forgetting.forget(bot, key, owner)
+            async with bot.store.open(key) as server:
+                await server.load(game)
+                rehearsal = Rehearsal(server.shelves, game, GM)
+            assert "Kya" not in str(rehearsal.shelves)
+            rehearsal.channel(CHANNEL)
+            for heading in rehearsal.table(CHANNEL).cast.headings():
+                rehearsal.character(rehearsal.table(CHANNEL).cast.get(heading.id), CHANNEL)
+    finally:
+        await bot.store.close()
+
+
 @given(st.lists(st.sampled_from(["@", "everyone", "\u200b", ":", "//", "](", "> ", "\n", "x" * 899, "&"]), max_size=12))
 def test_sealing_imported_text_loses_nothing(pieces):
     text = "".join(pieces).strip("\n")
     assert history.unseal(history.seal(text)) == text
+
+
+def test_a_hidden_character_cannot_split_a_mass_ping_in_imported_text():
+    assert history.seal("@every\x00one\x1b") == "> @\u200beveryone"
 
 
 def zipped(data, method=ZIP_DEFLATED):

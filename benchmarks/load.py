@@ -17,7 +17,7 @@ SET_UP = [
     "bo: /character create name:Bo quick:true",
     "cy: /character create name:Chen quick:true",
     *(f"gm: /gm set character:{name} field:Focus value:0" for name in ("Kya", "Bo", "Chen")),
-    "gm: /boss add name:Zhao health:99 dc:5 actions:0",
+    "gm: /boss add name:Zhao health:99 dc:5",
     "gm: /encounter start",
 ]
 

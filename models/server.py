@@ -16,7 +16,8 @@ CACHED_GAMES = 16
 
 _records, _journal, _pictures = (m.metadata.tables[m.__tablename__] for m in (Record, JournalEntry, Picture))
 _LOAD = select(_records.c.kind, _records.c.key, _records.c.body).where(_records.c.shelf == bindparam("shelf"))
-_PUT = _records.insert().prefix_with("OR REPLACE")
+_put = insert(_records)
+_PUT = _put.on_conflict_do_update(index_elements=["shelf", "kind", "key"], set_={"body": _put.excluded.body})
 _DELETE = delete(_records).where(*(_records.c[name] == bindparam(name) for name in ("shelf", "kind", "key")))
 _new = insert(_journal)
 # The same statement adds the new entry and marks earlier ones as sent.

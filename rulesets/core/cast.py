@@ -38,10 +38,11 @@ class Cast(Generic[S]):
     def __init__(self, table: Table[S]) -> None:
         self.table = table
 
-    def headings(self, *, retired: bool = False) -> list[Heading | Character[S]]:
-        """Everyone in play, or everyone retired, oldest first. For reading only."""
+    def headings(self, *, retired: bool = False, among: Iterable[int] | None = None) -> list[Heading | Character[S]]:
+        """Everyone in play, or everyone retired, oldest first or as `among` lists them. For reading only."""
         found = self.table.records.peek(self.table.rules.characters)
-        everyone = (_heading(c) if isinstance(c, bytes) else c for _, c in sorted(found.items()))
+        chosen = filter(None, map(found.get, sorted(found) if among is None else among))
+        everyone = [_heading(one) if isinstance(one, bytes) else one for one in chosen]
         return [character for character in everyone if character.retired == retired]
 
     def maybe(self, character_id: int) -> Character[S] | None:
@@ -55,13 +56,14 @@ class Cast(Generic[S]):
 
     def find(self, typed: str, among: Iterable[int] | None = None, what: str = "character") -> Character[S]:
         """By name: among everyone in play, or among these ids."""
-        headings = self.headings()
-        if among is not None:
-            ids = set(among)
-            # Someone's whole name must not be taken for the start of another's.
-            if named := [h for h in headings if h.id not in ids and fold(h.name) == fold(typed)]:
-                raise NoMatch(f"**{plain(named[0].name)}** is in this game, but is no {what} that you can choose here.")
-            headings = [heading for heading in headings if heading.id in ids]
+        headings, wanted = self.headings(among=among), fold(typed)
+        for heading in headings:
+            if fold(heading.name) == wanted:
+                return self.get(heading.id)
+        # Someone's whole name must not be taken for the start of another's.
+        for other in self.headings():
+            if fold(other.name) == wanted:
+                raise NoMatch(f"**{plain(other.name)}** is in this game, but is no {what} that you can choose here.")
         return self.get(match(typed, headings, what, lambda heading: heading.name).id)
 
     def free_name(self, typed: str, renaming: int = 0) -> str:

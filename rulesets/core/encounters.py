@@ -32,7 +32,8 @@ def enlist(table: Table, character: Character) -> None:
         raise Refusal(f"{character.bold} is already in this encounter.")
     if len(encounter.members) >= COMBATANTS:
         raise Refusal(f"An encounter holds up to {COMBATANTS} combatants. Remove one, or use a thread.")
-    encounter.members.append(character.id)
+    players = {heading.id for heading in table.cast.headings(among=encounter.members) if heading.owner}
+    encounter.members.insert(len(players) if character.owner else len(encounter.members), character.id)
     character.encounter = table.channel
     if encounter.round:
         table.rules.join(table, character)
@@ -61,7 +62,6 @@ def start(table: Table, party: bool = True) -> None:
             enlist(table, character)
     if not encounter.members:
         raise Refusal("Nobody is free to fight. Players use `/character create`, and you `/npc add`.")
-    encounter.members = [c.id for c in sorted(table.order.members(), key=lambda c: not c.owner)]
     encounter.round = 1
     table.tell("⚔️ **The encounter begins.**")
     for character in table.order.members():

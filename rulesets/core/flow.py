@@ -22,7 +22,7 @@ def settle(table: Table) -> None:
 def decided(table: Table) -> bool:
     """One side has members, and none of them is standing."""
     rules, members = table.rules, table.fight.members
-    # Players join first and NPCs last, so these searches usually end at once.
+    # Players are listed first and NPCs last, so these searches usually end at once.
     for foes, ids in ((False, members), (True, members[::-1])):
         side = (c for c in map(table.cast.get, ids) if rules.is_foe(table, c) == foes)
         first = next(side, None)

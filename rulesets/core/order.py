@@ -18,7 +18,7 @@ class Order(Generic[S, F]):
         self.table = table
 
     def members(self) -> Iterator[Character[S]]:
-        """Everyone in the encounter, in the order that they joined."""
+        """Everyone in the encounter: the players' characters and then the NPCs, each in the order that they joined."""
         encounter = self.table.encounter
         return map(self.table.cast.get, encounter.members if encounter else ())
 

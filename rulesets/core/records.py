@@ -68,11 +68,13 @@ class Records:
         return self.shelves.get(address[0], {}).get(address[1], {}).get(address[2])
 
     def get(self, kind: Kind[T], key: int = 0) -> T | None:
-        address = self._address(kind, key)
-        if address not in self._open:
+        record: T | None
+        try:
+            record = self._open[SERVER if kind.server_wide else self.game, kind.name, key]
+        except KeyError:
+            address = self._address(kind, key)
             body = self.stored(address)
-            self._open[address] = None if body is None else kind.decode(body)
-        record: T | None = self._open[address]
+            record = self._open[address] = None if body is None else kind.decode(body)
         return record
 
     def ensure(self, kind: Kind[T], key: int = 0) -> T:

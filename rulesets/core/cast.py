@@ -131,8 +131,7 @@ class Cast(Generic[S]):
             return character
         active = self.active(self.table.user)
         if active is None or on_turn:
-            encounter = self.table.encounter
-            up = [self.get(turn.who) for turn in encounter.turns if turn.phase is Phase.OPEN] if encounter else []
+            up = [self.get(turn.who) for turn in self.table.order.in_phase(Phase.OPEN)]
             mine = [character for character in up if self.is_mine(character)]
             if mine and active not in mine:
                 return mine[0]

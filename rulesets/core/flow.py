@@ -61,18 +61,16 @@ def _advance(table: Table, skip_away: bool) -> bool:
     """Take one step. False if the encounter now waits for someone."""
     fight, rules = table.fight, table.rules
     blockers = prompts.blocking(table)
-    up = [turn for turn in fight.turns if turn.phase is Phase.OPEN]
+    up = table.order.in_phase(Phase.OPEN)
     for turn in up:
         who = table.cast.get(turn.who)
         if reason := rules.cannot_act(table, who):
             table.tell(f"-# {who} {reason} and is skipped.")
             turn.phase = Phase.ENDING
             return True
-    if not blockers:
-        for turn in fight.turns:
-            if turn.phase is Phase.ENDING:
-                _close(table, turn)
-                return True
+    if not blockers and (used := table.order.in_phase(Phase.ENDING)):
+        _close(table, used[0])
+        return True
     if not decided(table):
         fight.play_on = False
     elif not fight.play_on:
@@ -90,7 +88,7 @@ def _advance(table: Table, skip_away: bool) -> bool:
 
 def _upcoming(table: Table, up: list[Turn]) -> list[Turn]:
     turns = table.fight.turns
-    waiting = [turn for turn in turns if turn.phase is Phase.WAITING]
+    waiting = table.order.in_phase(Phase.WAITING)
     if not waiting or table.setting(TURNS) != "sides":
         return [] if up else waiting[:1]
     # The side that is playing, or else the side that won initiative, finishes before the other starts.
@@ -140,11 +138,10 @@ def idle(table: Table, turn: Turn) -> None:
 
 def _turn_round(table: Table) -> bool:
     fight, rules = table.fight, table.rules
-    for turn in fight.turns:
-        if turn.phase is Phase.HELD:
-            table.tell(f"-# {table.cast.get(turn.who)}'s held turn lapses.")
-            _close(table, turn)
-            return True
+    if held := table.order.in_phase(Phase.HELD):
+        table.tell(f"-# {table.cast.get(held[0].who)}'s held turn lapses.")
+        _close(table, held[0])
+        return True
     if not fight.closing:
         fight.closing = True
         rules.end_round(table)

@@ -37,6 +37,11 @@ class Order(Generic[S, F]):
         turns = self.table.fight.turns
         return [turn for turn in turns if turn.who == character.id and (not phases or turn.phase in phases)]
 
+    def in_phase(self, phase: Phase) -> list[Turn]:
+        """Everyone's turns in this phase. There are none outside a running encounter."""
+        encounter = self.table.encounter
+        return [turn for turn in encounter.turns if turn.phase is phase] if encounter else []
+
     def to_act(self, character: Character[S]) -> bool:
         """It has a turn this round that is not used up."""
         return bool(self.turns(character, Phase.WAITING, Phase.OPEN, Phase.HELD))
@@ -97,7 +102,7 @@ class Order(Generic[S, F]):
 
     def _not_now(self, actor: Character[S]) -> str:
         table = self.table
-        up = [table.cast.get(turn.who).bold for turn in table.fight.turns if turn.phase is Phase.OPEN]
+        up = [table.cast.get(turn.who).bold for turn in self.in_phase(Phase.OPEN)]
         state = f"It is {listing(up[:5])}'s turn" if up else "The encounter is waiting for an answer"
         return (
             f"{state}, so {actor.bold} cannot act now. Add `queue:True` to have it happen when the turn comes. "

@@ -40,8 +40,8 @@ def current(table: Table) -> list[Wait]:
         return waits
     if not flow.halted(table):
         busy = {character for prompt in blockers for character in (prompt.who, prompt.cause)}
-        for turn in table.fight.turns:
-            if turn.phase is Phase.OPEN and turn.who not in busy:
+        for turn in table.order.in_phase(Phase.OPEN):
+            if turn.who not in busy:
                 waits.append(_wait(table, f"t{turn.id}", table.cast.keepers(table.cast.get(turn.who)), turn=turn))
     return waits or [_wait(table, "gm", table.game.gms)]
 

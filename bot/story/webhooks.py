@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import zlib
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -34,8 +35,8 @@ FAILURES = (*reply.FAILURES, Unavailable)
 @dataclass(slots=True)
 class _Hook:
     webhook: discord.Webhook
-    portrait: str | None
-    """The digest of the portrait that is its avatar: empty for none, and None if that is not known."""
+    portrait: str = ""
+    """The digest of the portrait that is its avatar, if that is known."""
 
 
 def _avatar(portrait: bytes) -> bytes:
@@ -47,6 +48,12 @@ def _avatar(portrait: bytes) -> bytes:
         # A face is usually above the middle of a tall picture.
         ImageOps.fit(image, (AVATAR_SIDE, AVATAR_SIDE), centering=(0.5, 0.2)).save(out, "PNG")
     return out.getvalue()
+
+
+def _look(name: str, portrait: str) -> dict[str, Any]:
+    """Discord shows a post with no avatar under whichever it loaded last, so one with no portrait gets a stock one."""
+    stock = f"{discord.Asset.BASE}/embed/avatars/{zlib.crc32(name.encode()) % len(discord.DefaultAvatar)}.png"
+    return {"username": name} if portrait else {"username": name, "avatar_url": stock}
 
 
 def _home(interaction: discord.Interaction) -> Home:
@@ -81,8 +88,9 @@ class Webhooks:
         async def attempt() -> list[int]:
             try:
                 hook = await self._hook(home)
-                await self._dress(hook, portrait, picture)
-                return await self._post(interaction, hook.webhook, name, messages)
+                if portrait:
+                    await self._dress(hook, portrait, picture)
+                return await self._post(interaction, hook.webhook, _look(name, portrait), messages)
             except BaseException:
                 self._hooks.pop(home.id, None)
                 raise
@@ -118,7 +126,7 @@ class Webhooks:
         if hook is None:
             own = (w for w in await home.webhooks() if w.token and w.user and w.user.id == home.guild.me.id)
             webhook = next(own, None) or await home.create_webhook(name=NAME, reason="Posts in character, with /say")
-            hook = _Hook(webhook, None if webhook.avatar else "")
+            hook = _Hook(webhook)
         self._hooks[home.id] = hook
         if len(self._hooks) > REMEMBERED:
             self._hooks.popitem(last=False)
@@ -132,7 +140,11 @@ class Webhooks:
             hook.portrait = portrait
 
     async def _post(
-        self, interaction: discord.Interaction, webhook: discord.Webhook, name: str, messages: Sequence[Message]
+        self,
+        interaction: discord.Interaction,
+        webhook: discord.Webhook,
+        look: dict[str, Any],
+        messages: Sequence[Message],
     ) -> list[int]:
         sent: list[discord.WebhookMessage] = []
         try:
@@ -140,7 +152,7 @@ class Webhooks:
                 # A link's preview is an embed that its author controls, so it could pass for rolls.
                 arguments = message.arguments() | in_thread(interaction)
                 arguments["suppress_embeds"] = not message.embeds
-                sent.append(await webhook.send(**arguments, username=name, wait=True))
+                sent.append(await webhook.send(**arguments, **look, wait=True))
                 if sent[-1].channel.id != interaction.channel_id:
                     raise Unavailable
         except FAILURES:

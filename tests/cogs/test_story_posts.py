@@ -149,7 +149,7 @@ async def test_each_post_wears_its_own_characters_portrait(party, tmp_path):
     assert red > 240 and green < 15
     assert (await party("ann: /say text:Two")).calls == 1
     await party("restart:\nbo: /say text:Three")
-    assert [bool(message.author_avatar) for message in channel(party)[-3:]] == [True, True, False]
+    assert ["/embed/avatars/" in message.author_avatar for message in channel(party)[-3:]] == [False, False, True]
     assert len(party.simulator.env.backend.webhooks) == 1
 
 

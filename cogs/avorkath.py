@@ -1,0 +1,216 @@
+"""Avorkath's commands."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.cog import Cog, Filled, characters, combatants, on_turn, suggest
+from bot.controls import Click, handles
+from rulesets.avorkath import battlemap, grid, hazards, menu, planning, will
+from rulesets.avorkath.declared import CANCEL, Act, Move, ends_turn, or_cancel
+from rulesets.avorkath.state import Mode
+from rulesets.avorkath.tables import COMMON
+from rulesets.core.names import fold
+from rulesets.core.post import Option
+from rulesets.core.table import Table
+
+KEY = "avorkath"
+THEN = "More steps for the same post, such as: attack Wolf, shout Run!"
+END = "End the turn after this, even with actions left (the default with then or queue)"
+
+
+def _subjects(table: Table, filled: Filled) -> list[str]:
+    return [will.PARTY, *characters(table, filled)]
+
+
+def _actions(table: Table, filled: Filled) -> list[Option]:
+    common = [Option(action.name, action.name, menu.note(key)) for key, action in COMMON.items()]
+    return [*common, Option(CANCEL, CANCEL, "give up an action that was carried over")]
+
+
+def _targets(table: Table, filled: Filled) -> list[str]:
+    return (combatants if table.fighting else characters)(table, filled)
+
+
+def _details(table: Table, filled: Filled) -> Iterable[str]:
+    action, actor = fold(filled.get("action", "")), table.cast.actor(filled.get("as"))
+    if action.startswith("focus") and table.cast.can_see(actor):
+        return list(actor.sheet.secondaries)
+    return grid.FACINGS if action == fold(COMMON["face"].name) else ()
+
+
+def _costs(table: Table, filled: Filled) -> list[str]:
+    return ["1", "2", "3", "4", "6", "free", "swift", "full", "2 rounds", "3 rounds"]
+
+
+def _facings(table: Table, filled: Filled) -> Iterable[str]:
+    return grid.FACINGS
+
+
+class Avorkath(Cog):
+    ruleset = KEY
+
+    @app_commands.command(name="will")
+    @app_commands.describe(
+        character="Whose; otherwise your own, or for a GM the party's",
+        fear="Fear points to add; a minus removes them (GM)",
+        charm="Charm points to add; a minus removes them (GM)",
+        charmer="Who charms them (GM)",
+        force="Force the captivation on someone Enthralled, or stop (the charmer)",
+    )
+    @app_commands.autocomplete(character=suggest(_subjects, KEY), charmer=suggest(characters, KEY))
+    async def show_will(
+        self,
+        interaction: discord.Interaction,
+        character: str | None = None,
+        fear: int | None = None,
+        charm: int | None = None,
+        charmer: str | None = None,
+        force: bool | None = None,
+    ) -> None:
+        """Avorkath: show fear and charm, or change them"""
+        await self.play(interaction, lambda table: will.command(table, character, fear, charm, charmer, force))
+
+    @app_commands.command(name="act")
+    @app_commands.describe(
+        action="A common action, or your own with a cost",
+        target="Who it is aimed at",
+        detail="The item, words, secondary attack or direction",
+        cost="For your own action or a Complex Interaction: 2, swift, full, 3 rounds",
+        then=THEN,
+        end=END,
+    )
+    @app_commands.autocomplete(
+        action=suggest(_actions, KEY),
+        target=suggest(_targets, KEY),
+        detail=suggest(_details, KEY),
+        cost=suggest(_costs, KEY),
+    )
+    @on_turn
+    async def take_action(
+        self,
+        interaction: discord.Interaction,
+        action: str,
+        target: str = "",
+        detail: str = "",
+        cost: str = "",
+        then: str = "",
+        end: bool | None = None,
+        say: str | None = None,
+        as_: str | None = None,
+        queue: bool = False,
+    ) -> None:
+        """Avorkath: spend actions on an attack, an item, a shout or anything else"""
+        act = Act(then, ends_turn(end, then, queue), name=action, target=target, detail=detail, cost=cost)
+        await self.act(interaction, or_cancel(act), say, as_, queue)
+
+    @app_commands.command()
+    @app_commands.describe(
+        to="A square on the map, such as D5",
+        distance="With no map: tiles or feet, such as 3, 15 ft, or 2 tiles 1 diagonal",
+        guarded="Twice the cost, and no action of opportunity",
+        mode="Swim, climb or fly rather than go round",
+        altitude="How many tiles above the ground to end up",
+        facing="Which way to face at the end",
+        then=THEN,
+        end=END,
+    )
+    @app_commands.autocomplete(facing=suggest(_facings, KEY))
+    @on_turn
+    async def move(
+        self,
+        interaction: discord.Interaction,
+        to: str = "",
+        distance: str = "",
+        guarded: bool = False,
+        mode: Mode | None = None,
+        altitude: int | None = None,
+        facing: str = "",
+        then: str = "",
+        end: bool | None = None,
+        say: str | None = None,
+        as_: str | None = None,
+        queue: bool = False,
+    ) -> None:
+        """Avorkath: move to a square by the cheapest path, or by a distance"""
+        where, ends = f"{to} {distance}", ends_turn(end, then, queue)
+        move = Move(then, ends, to=where, guarded=guarded, mode=mode, altitude=altitude, facing=facing)
+        await self.act(interaction, move, say, as_, queue)
+
+    @app_commands.command()
+    @app_commands.describe(
+        steps="Such as: move D5, attack Wolf, kick the door (2). Leave out for a form",
+        commit="Play it without a preview: now, or when your turn comes",
+    )
+    @app_commands.autocomplete(steps=suggest(lambda table, filled: planning.suggestions(filled.get("steps", "")), KEY))
+    @on_turn
+    async def plan(
+        self,
+        interaction: discord.Interaction,
+        steps: str | None = None,
+        commit: bool = False,
+        say: str | None = None,
+        as_: str | None = None,
+        queue: bool = False,
+    ) -> None:
+        """Avorkath: see a whole turn's cost in private, then play it as one post"""
+        await self.play(interaction, lambda table: planning.command(table, as_, steps, say, commit or queue))
+
+    @handles("plan")
+    async def plan_button(self, interaction: discord.Interaction, click: Click) -> None:
+        await self.play(interaction, lambda table: planning.press(table, int(click.args[0]), click.args[1]))
+
+    @handles("planned")
+    async def plan_form(self, interaction: discord.Interaction, click: Click) -> None:
+        steps, say = click.typed["steps"], click.typed.get("say", "")
+        await self.play(interaction, lambda table: planning.filled(table, int(click.args[0]), steps, say))
+
+    @app_commands.command(name="map")
+    @app_commands.describe(
+        size=f"Columns by rows, such as 10x8, up to {grid.SIDE}x{grid.SIDE} (GM)",
+        wall="Squares and rectangles, such as D1-D5, F7 (GM)",
+        water="Squares that must be swum (GM)",
+        cliff="Squares that must be climbed (GM)",
+        clear="Squares to make open ground again (GM)",
+        place="Such as: Tian B2 east, Wolf F5, Uru off (GM)",
+        remove="Put the map away (GM)",
+        share="Show it to the channel",
+    )
+    async def show_map(
+        self,
+        interaction: discord.Interaction,
+        size: str | None = None,
+        wall: str | None = None,
+        water: str | None = None,
+        cliff: str | None = None,
+        clear: str | None = None,
+        place: str | None = None,
+        remove: bool = False,
+        share: bool = False,
+    ) -> None:
+        """Avorkath: show the battle map, or lay it out"""
+        ground = {"wall": wall, "water": water, "cliff": cliff, "clear": clear}
+        await self.play(interaction, lambda table: battlemap.command(table, size, ground, place, remove, share))
+
+    @app_commands.command()
+    @app_commands.describe(
+        character="Who is in danger",
+        fall="How many tiles they fall (GM)",
+        tumble="Whether they roll to tumble; they do unless you say not",
+        breath="Start or stop counting rounds without air (GM)",
+        rounds="Count this many rounds without air at once (GM)",
+    )
+    @app_commands.autocomplete(character=suggest(characters, KEY))
+    async def hazard(
+        self,
+        interaction: discord.Interaction,
+        character: str | None = None,
+        fall: int | None = None,
+        tumble: bool = True,
+        breath: Literal["hold", "surface"] | None = None,
+        rounds: int | None = None,
+    ) -> None:
+        """Avorkath: a fall or held breath; with neither, what someone can stand"""
+        await self.play(interaction, lambda table: hazards.command(table, character, fall, tumble, breath, rounds))

@@ -1,0 +1,115 @@
+"""A turn's time: Swiftness actions, the swift action, full actions, and carrying an action over."""
+
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from rulesets.avorkath.state import Budget, Course, Deed, Fighter, Game, Task, Who
+from rulesets.avorkath.steps import ROUNDS
+from rulesets.avorkath.tables import Length
+from rulesets.core.refusal import Refusal
+from rulesets.core.text import count
+
+
+@dataclass(slots=True)
+class Play:
+    """Someone's turn while it is being played. Outside an encounter `round` is 0 and nothing is counted."""
+
+    table: Game
+    actor: Who
+    budget: Budget
+    fighter: Fighter
+    round: int = 0
+    rehearsal: bool = False
+    """It will be taken back, and no dice are rolled: every action goes through."""
+    moving: bool = False
+    """The steps still to come include a move."""
+    trail: list[int] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, table: Game, actor: Who, turn: int) -> "Play":
+        if not table.fighting:
+            return cls(table, actor, Budget(), Fighter())
+        fight = table.fight
+        budget = fight.state.budgets.setdefault(turn, Budget())
+        return cls(table, actor, budget, fight.state.fighters.setdefault(actor.id, Fighter()), fight.round)
+
+    @property
+    def left(self) -> int:
+        return max(self.actor.sheet.swiftness - self.budget.spent, 0)
+
+    @property
+    def used_up(self) -> bool:
+        return not self.left or self.fighter.absorbed == self.round
+
+    @property
+    def candid(self) -> bool:
+        """Whether its lines may hold the actor's numbers."""
+        return not self.actor.hidden or (self.rehearsal and self.table.is_gm)
+
+
+class Bill(Struct, frozen=True):
+    """What a step would cost and do."""
+
+    label: str
+    length: Length
+    effect: Deed | Course
+    sums: str = ""
+    halves: int = 0
+    pivots: bool = False
+    """It uses the turn's free change of direction."""
+
+
+def vet(play: Play, bill: Bill) -> None:
+    """Refuse a step that this turn has no time for."""
+    if not play.round:
+        return
+    who, length, fighter = play.actor.bold, bill.length, play.fighter
+    if fighter.absorbed == play.round:
+        raise Refusal(f"A full action takes {who}'s whole round, which leaves no time for {bill.label}.")
+    if fighter.task:
+        raise Refusal(f"{who} must finish {fighter.task.label} first. Put what carries over last in a turn.")
+    if length.rounds and fighter.acted == play.round:
+        raise Refusal(f"{bill.label} needs a whole round, and {who} has acted in this one. Start it next round.")
+    if length.swift and play.budget.swift is not None:
+        raise Refusal(f"{who} has used this turn's swift action, so {bill.label} must wait for the next turn.")
+    if length.actions and not play.left:
+        raise Refusal(f"{who} has no action left to start {bill.label}. Leave it for the next turn.")
+    if length.actions > play.left + ROUNDS * play.actor.sheet.swiftness:
+        raise Refusal(f"{bill.label} would carry over for more than {ROUNDS} turns. Do it in parts.")
+
+
+def pay(play: Play, bill: Bill, goes: bool) -> str:
+    """Spend a step's time, which is owed whether or not it goes through. Returns the arithmetic."""
+    budget, fighter, length = play.budget, play.fighter, bill.length
+    budget.halves += bill.halves
+    budget.turned |= bill.pivots
+    if not play.round:
+        return ""
+    fighter.acted = play.round
+    told = f"{length} ({bill.sums})" if bill.sums else str(length)
+    paid = min(length.actions, play.left)
+    budget.spent += paid
+    if length.swift and isinstance(bill.effect, Deed):
+        budget.swift = bill.effect.key
+    if length.rounds:
+        fighter.absorbed = play.round
+    owed, rounds = length.actions - paid, max(length.rounds - 1, 0)
+    if owed or rounds:
+        fighter.task = Task(bill.label, bill.effect if goes else None, owed, rounds)
+    if owed:
+        return f"{told}: {paid} now, **{owed} carried over**"
+    return f"{told}, {play.left} left" if paid else told
+
+
+def pay_debt(play: Play, task: Task) -> str:
+    """Put a new turn into the action that was carried over. Returns the arithmetic."""
+    play.fighter.acted = play.round
+    if task.rounds:
+        task.rounds -= 1
+        play.fighter.absorbed = play.round
+        return f"{count(task.rounds, 'more round')} to go" if task.rounds else "its last round"
+    paid = min(task.owed, play.left)
+    task.owed -= paid
+    play.budget.spent += paid
+    return f"{count(paid, 'carried action')} paid, " + (f"{task.owed} to go" if task.owed else f"{play.left} left")

@@ -1,0 +1,106 @@
+"""Checks and initiative: the table's dice plus a value. The game gives no dice mechanic, so this is a house rule."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+
+from msgspec import Struct
+
+from rulesets.avorkath import will
+from rulesets.avorkath.state import Game, Who, confide
+from rulesets.core.names import match
+from rulesets.core.post import Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Chances, Check, Setting
+from rulesets.core.state import Initiative
+from rulesets.core.text import echo, signed
+
+_DICE = re.compile(r"([1-9]|10)?d([2-9]|[1-9]\d|100)", re.ASCII)
+SKILLS = {name: name for name in ("Attack", "Dodge", "Skill", "Will")} | dict.fromkeys(
+    ("Swim", "Climb", "Tumble"), "Skill"
+)
+"""What can be checked, and the value that each adds."""
+
+
+def read_dice(typed: str) -> str:
+    found = _DICE.fullmatch("".join(typed.casefold().split()))
+    if not found:
+        raise Refusal(f"Give up to 10 like dice of 2 to 100 sides, such as `1d6` or `2d10`, not {echo(typed)}.")
+    return f"{found[1] or 1}d{found[2]}"
+
+
+DICE = Setting("dice", "What checks and initiative roll", "1d6", ("1d6", "2d6", "1d10", "1d20"), read_dice)
+
+
+class Roll(Struct, frozen=True):
+    total: int
+    text: str
+
+
+def dice_of(table: Game, who: Who) -> str:
+    return who.sheet.dice or table.setting(DICE)
+
+
+def _pool(table: Game, who: Who) -> tuple[int, int]:
+    number, sides = dice_of(table, who).split("d")
+    return int(number), int(sides)
+
+
+def roll(table: Game, who: Who, value: str, against: Who | None = None) -> Roll:
+    faces = table.dice.roll(*_pool(table, who))
+    bonus, penalty = will.value(table, who, value, against), will.penalty(table, who, value, against)
+    terms = f"{dice_of(table, who)} ({', '.join(map(str, faces))})"
+    terms += f"{signed(bonus + penalty)} {value}" if bonus + penalty else ""
+    terms += f"{signed(-penalty)} {will.state(who.sheet).name}" if penalty else ""
+    return Roll(sum(faces) + bonus, f"{terms} = **{sum(faces) + bonus}**")
+
+
+def initiative(table: Game, who: Who, previous: Sequence[Initiative]) -> list[Initiative]:
+    """Each turn's dice are rolled once. The value is read afresh every round, so a will state re-sorts the order."""
+    bonus = will.value(table, who, "Initiative")
+    turns = [Initiative(old.die, bonus, old.ties) for old in previous[: who.sheet.turns]]
+    while len(turns) < who.sheet.turns:
+        turns.append(Initiative(sum(table.dice.roll(*_pool(table, who))), bonus, (table.dice.lot(),)))
+    return turns
+
+
+def skills(table: Game, who: Who) -> list[Option]:
+    return [Option(name, name, f"{will.value(table, who, value):+}") for name, value in SKILLS.items()]
+
+
+def _read(table: Game, actor: Who, check: Check) -> tuple[str, Who | None, bool]:
+    """The check's name, whom it is against, and whether that makes it a critical success."""
+    name = match(check.skill, SKILLS, "check")
+    if name != "Will":
+        will.need_capable(actor)
+    other = table.cast.find(check.against) if check.against else None
+    return name, other, other is not None and will.state(other.sheet).helpless
+
+
+def make(table: Game, actor: Who, check: Check) -> None:
+    name, other, critical = _read(table, actor, check)
+    headline = f"{actor.bold} rolls {name}" + (f" against {other.bold}" if other else "")
+    if critical:
+        table.tell(headline, f"{other} is Horrified and helpless. **Critical success.**")
+        return
+    rolled = roll(table, actor, SKILLS[name], other)
+    verdict = "" if check.dc is None else f" **{'Success' if rolled.total >= check.dc else 'Failure'}.**"
+    table.tell(f"{headline}.{verdict}" if actor.hidden else headline)
+    confide(table, actor, rolled.text + (f" against DC {check.dc}.{verdict}" if verdict else ""))
+    if other is None and (row := will.state(actor.sheet)).against_charmer:
+        table.tell(f"-# {row.name}: a roll against the charmer takes −{row.against_charmer}. Name them in `against`.")
+
+
+def chances(table: Game, actor: Who, check: Check) -> Chances:
+    name, other, critical = _read(table, actor, check)
+    number, sides = _pool(table, actor)
+    ways = [1]
+    for _ in range(number):
+        sums = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
+        ways = [high - low for low, high in zip(sums, sums[sides:], strict=False)]
+    bonus = will.value(table, actor, SKILLS[name], other)
+    weights = dict(enumerate(ways, number + bonus))
+    title = f"{name}: {dice_of(table, actor)}{signed(bonus)}"
+    if critical:
+        return Chances(title, weights, frozenset(weights), ["Every roll against the Horrified is a critical success."])
+    return Chances(title, weights, None if check.dc is None else frozenset(n for n in weights if n >= check.dc))

@@ -1,0 +1,73 @@
+"""What `/act`, `/move` and `/plan` hand over. Each holds what was typed, and is read when its turn comes."""
+
+from rulesets.avorkath import grid, steps, turn
+from rulesets.avorkath.state import Game, Mode, Step, Who
+from rulesets.core.names import fold
+from rulesets.core.refusal import NoMatch, Refusal
+from rulesets.core.ruleset import Action
+
+CANCEL = "Cancel"
+
+
+class Steps(Action):
+    """A whole turn, or what follows a first step."""
+
+    then: str = ""
+    end: bool = False
+
+    def read(self, table: Game, actor: Who) -> list[Step]:
+        return steps.read_plan(table, actor, self.then)
+
+    def _rest(self, table: Game, actor: Who) -> list[Step]:
+        return steps.read_plan(table, actor, self.then) if self.then else []
+
+    def perform(self, table: Game, actor: Who) -> None:
+        try:
+            wanted = self.read(table, actor)
+        except Refusal as refusal:
+            # Waiting will not make it readable, and only a `NoMatch` keeps an action out of the queue.
+            raise NoMatch(str(refusal)) from None
+        turn.take(table, actor, wanted, self.end)
+
+
+class Act(Steps, kw_only=True):
+    name: str
+    target: str = ""
+    detail: str = ""
+    cost: str = ""
+
+    def read(self, table: Game, actor: Who) -> list[Step]:
+        first = steps.read_action(table, actor, self.name, self.target, self.detail, self.cost)
+        return [first, *self._rest(table, actor)]
+
+
+class Move(Steps, kw_only=True):
+    to: str = ""
+    """A square or a distance."""
+    guarded: bool = False
+    mode: Mode | None = None
+    altitude: int | None = None
+    facing: str = ""
+
+    def read(self, table: Game, actor: Who) -> list[Step]:
+        facing = grid.read_facing(self.facing) if self.facing else None
+        first = steps.read_move(self.to, guarded=self.guarded, mode=self.mode, altitude=self.altitude, facing=facing)
+        return [first, *self._rest(table, actor)]
+
+
+class Cancel(Action):
+    """Give up an action that was carried over. It comes between turns, since the next one pays for it at once."""
+
+    on_turn = False
+
+    def perform(self, table: Game, actor: Who) -> None:
+        turn.cancel(table, actor)
+
+
+def or_cancel(act: Act) -> Action:
+    return Cancel() if fold(act.name) == fold(CANCEL) and not act.cost else act
+
+
+def ends_turn(end: bool | None, then: str | None, queue: bool) -> bool:
+    """A turn given in several steps, or in advance, is taken to be all of it, so that nobody waits for a `/pass`."""
+    return bool(then or queue) if end is None else end

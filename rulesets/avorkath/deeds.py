@@ -1,0 +1,88 @@
+"""The common actions other than moves, and custom ones: their limits, their cost and their effect."""
+
+from msgspec.structs import replace
+
+from rulesets.avorkath import attacks, battlemap, grid
+from rulesets.avorkath.budget import Bill, Play
+from rulesets.avorkath.state import Deed
+from rulesets.avorkath.tables import COMMON, FREE
+from rulesets.core import effects
+from rulesets.core.refusal import Refusal
+from rulesets.core.text import listing, plain
+
+
+def may_pivot(play: Play) -> bool:
+    """Whether the turn's free change of direction is still there. Once under way, the Rough pay for every one."""
+    return not play.budget.turned and not (play.actor.sheet.maneuverability == "Rough" and play.budget.moved)
+
+
+def price(play: Play, deed: Deed) -> Bill:
+    actor, budget = play.actor, play.budget
+    length = deed.length or COMMON[deed.key].length
+    match deed.key:
+        case "discuss" if actor.sheet.melee:
+            raise Refusal(f"{actor.bold} is locked in melee and cannot discuss. Speak or shout instead.")
+        case "shout" if play.round and play.fighter.shouted == play.round:
+            raise Refusal(f"{actor.bold} has shouted this round, and may only once. Speak, or wait for the next.")
+        case "speak" if budget.moved or play.moving:
+            length = FREE
+        case "face":
+            if battlemap.token_of(play.table, actor) and not deed.detail:
+                raise Refusal("Say which way to face, as in `detail:east`, or `face east` in a plan.")
+            if actor.sheet.maneuverability == "Perfect" or may_pivot(play):
+                length = FREE
+        case "attack" if not deed.target and play.round:
+            foes = play.table.order.opponents(actor)
+            deed = replace(deed, target=foes[0].id) if len(foes) == 1 else deed
+        case "focus":
+            deed = _focus(play, deed)
+    if deed.key in ("attack", "focus") and deed.target == actor.id:
+        raise Refusal(f"{actor.bold} cannot attack themselves. Name another `target`.")
+    name = COMMON[deed.key].name if deed.key else f"“{plain(deed.detail)}”"
+    return Bill(name, length, deed, pivots=deed.key == "face")
+
+
+def _focus(play: Play, deed: Deed) -> Deed:
+    actor, budget = play.actor, play.budget
+    if budget.attacked is None:
+        raise Refusal(f"A Focused Attack adds to an Attack, and {actor.bold} has made none this turn.")
+    unused = [name for name in actor.sheet.secondaries if name not in budget.secondaries]
+    if not unused or (deed.detail and deed.detail not in unused):
+        others = f"Still unused: {listing(map(plain, unused))}." if unused else "None is left this turn."
+        raise Refusal(f"Each secondary attack can be used once a turn. {others}")
+    return replace(deed, detail=deed.detail or unused[0], target=deed.target or budget.attacked)
+
+
+def use_up(play: Play, deed: Deed) -> None:
+    """What is limited to once is spent by trying."""
+    if deed.key == "shout":
+        play.fighter.shouted = play.round
+    elif deed.key == "focus":
+        play.budget.secondaries.append(deed.detail)
+
+
+def complete(play: Play, deed: Deed) -> list[str]:
+    table, actor, detail = play.table, play.actor, plain(deed.detail)
+    target = table.cast.maybe(deed.target)
+    headline = f"{actor.bold} {COMMON[deed.key].told if deed.key else 'acts'}"
+    if deed.key in ("attack", "focus"):
+        if deed.target and (target is None or target.retired or (play.round and target.encounter != table.channel)):
+            return [f"{headline}, but the target has gone"]
+        if deed.key == "attack":
+            play.budget.attacked = deed.target
+        headline += f" {'on ' if deed.key == 'focus' else ''}{target.bold}" if target else ""
+        lines = attacks.declare(table, actor, target, deed.detail if deed.key == "focus" else "")
+        if not play.round and deed.key == "attack":
+            lines.append("-# If this begins a fight, a GM can `/encounter start`.")
+        return [headline + (f" with {detail}" if detail else ""), *lines]
+    if deed.key == "face" and detail:
+        if token := battlemap.token_of(table, actor):
+            token.facing = grid.FACINGS.index(deed.detail)
+            play.trail = play.trail or [token.square]
+        return [f"{headline} to face {detail}"]
+    if deed.key == "stand":
+        actor.sheet.prone = False
+        effects.remove(table, actor, "Prone")
+    if detail:
+        headline += f": “{detail}”" if deed.key in ("speak", "shout") else f": {detail}"
+    return [headline + (f" → {target.bold}" if target else "")]

@@ -1,0 +1,173 @@
+"""The battle map's squares, and the cheapest way across them.
+
+A square is an index into `Board.ground`, which has a wall all round so that no step needs a bounds check.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from heapq import heappop, heappush
+from itertools import pairwise
+
+from msgspec import Struct
+
+from rulesets.core.names import fold
+from rulesets.core.refusal import NoMatch
+from rulesets.core.text import echo
+
+SIDE = 26
+"""The most squares each way: one column for each letter."""
+ROW = SIDE + 2
+OPEN, WALL, WATER, CLIFF = ".#~^"
+FACINGS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+COMPASS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+OFFSETS = tuple(x + y * ROW for x, y in COMPASS)
+STRAIGHT, DIAGONAL = 2, 3
+"""A step's length in half tiles."""
+SQUARE = re.compile(r"([a-z])(\d{1,2})", re.IGNORECASE | re.ASCII)
+
+_SHORT = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
+FACING_WORDS = {fold(word): way for words in (FACINGS, _SHORT) for way, word in enumerate(words)}
+_FINE = 1024
+"""Costs are scaled by this, to leave room for a tie-break that never outweighs a real cost."""
+
+
+class Token(Struct, array_like=True):
+    square: int
+    facing: int = 0
+
+
+class Board(Struct, omit_defaults=True):
+    width: int = 0
+    height: int = 0
+    ground: str = ""
+    tokens: dict[int, Token] = {}
+    trail: list[int] = []
+    """The last path taken."""
+
+    def holds(self, square: int) -> bool:
+        column, row = place(square)
+        return 0 <= column < self.width and 0 <= row < self.height
+
+    def resize(self, width: int, height: int) -> None:
+        """Keep whatever still fits."""
+        ground = [WALL] * (ROW * (height + 2))
+        for square in block(at(0, 0), at(width - 1, height - 1)):
+            ground[square] = self.ground[square] if self.holds(square) else OPEN
+        self.width, self.height, self.ground, self.trail = width, height, "".join(ground), []
+        self.tokens = {who: token for who, token in self.tokens.items() if self.holds(token.square)}
+
+    def paint(self, squares: Collection[int], kind: str) -> None:
+        self.ground = "".join(kind if square in squares else old for square, old in enumerate(self.ground))
+
+
+class Gait(Struct, frozen=True):
+    """How someone moves. Costs are in half actions."""
+
+    diagonals: bool = True
+    rate: int = 1
+    """What each half tile costs."""
+    corner: int = 0
+    """What a change of direction on the way costs."""
+    pivot: int = 0
+    """What it costs to set off in a direction other than `facing`."""
+    facing: int = 0
+    ending: int | None = None
+    """The direction to face on arrival."""
+
+
+def at(column: int, row: int) -> int:
+    return (row + 1) * ROW + column + 1
+
+
+def place(square: int) -> tuple[int, int]:
+    """Column and row, from 0."""
+    return square % ROW - 1, square // ROW - 1
+
+
+def name(square: int) -> str:
+    column, row = place(square)
+    return f"{chr(ord('A') + column)}{row + 1}"
+
+
+def read_square(typed: str) -> int:
+    found = SQUARE.fullmatch(fold(typed))
+    if not found or not 1 <= int(found[2]) <= SIDE:
+        raise NoMatch(f"{echo(typed)} is not a square. Give a column's letter and a row's number, such as `D5`.")
+    return at(ord(found[1]) - ord("a"), int(found[2]) - 1)
+
+
+def read_facing(typed: str) -> int:
+    if fold(typed) not in FACING_WORDS:
+        raise NoMatch(f"{echo(typed)} is not a direction. Give one such as `north`, `south-east` or `W`.")
+    return FACING_WORDS[fold(typed)]
+
+
+def block(corner: int, opposite: int) -> list[int]:
+    columns, rows = (sorted(pair) for pair in zip(place(corner), place(opposite), strict=True))
+    return [at(x, y) for y in range(rows[0], rows[1] + 1) for x in range(columns[0], columns[1] + 1)]
+
+
+def apart(one: int, other: int) -> tuple[int, int]:
+    return abs(one % ROW - other % ROW), abs(one // ROW - other // ROW)
+
+
+def headings(path: list[int]) -> list[int]:
+    return [OFFSETS.index(after - before) for before, after in pairwise(path)]
+
+
+def _steps(diagonals: bool) -> list[tuple[int, int, int, int]]:
+    """Each direction, its offset, and the offsets of the two squares that it passes between."""
+    return [(way, OFFSETS[way], x, y * ROW) for way, (x, y) in enumerate(COMPASS) if diagonals or not (x and y)]
+
+
+def neighbours(board: Board, square: int, passable: str, diagonals: bool) -> Iterator[int]:
+    ground = board.ground
+    for _, offset, across, down in _steps(diagonals):
+        if ground[square + offset] in passable and WALL not in (ground[square + across], ground[square + down]):
+            yield square + offset
+
+
+def cheapest(
+    board: Board, start: int, goal: int, gait: Gait, passable: str, blocked: Collection[int], risky: Collection[int]
+) -> list[int] | None:
+    """A* search. Of equally cheap paths, it takes one that enters the fewest `risky` squares."""
+    ground, corner = board.ground, gait.corner * _FINE
+    straight, diagonal = STRAIGHT * gait.rate * _FINE, DIAGONAL * gait.rate * _FINE
+    saving = 2 * straight - diagonal if gait.diagonals else 0
+    steps = [(*step, diagonal if step[0] % 2 else straight) for step in _steps(gait.diagonals)]
+    goal_row, goal_column = divmod(goal, ROW)
+    # A square's cost to beat, which for one that cannot be entered is already unbeatable.
+    best = [1 << 60 if kind in passable else -corner for kind in ground]
+    for square in (*blocked, start):
+        best[square] = -corner
+    # Where corners cost, a square is worth reaching once for each direction; otherwise, once.
+    came: dict[tuple[int, int], tuple[int, int] | None] = {}
+    heap: list[tuple[int, int, int, int, tuple[int, int] | None]] = [(0, 0, start, gait.facing, None)]
+    while heap:
+        _, owed, square, facing, before = heappop(heap)
+        here = (square, facing if corner else 0)
+        if here in came:
+            continue
+        came[here] = before
+        if square == goal:
+            path = [square]
+            while before:
+                path.append(before[0])
+                before = came[before]
+            return path[::-1]
+        turning = corner if before else gait.pivot * _FINE
+        for way, offset, across, down, length in steps:
+            there = square + offset
+            cost = length - owed if way == facing else length - owed + turning
+            if cost >= best[there] + corner or ground[square + across] == WALL or ground[square + down] == WALL:
+                continue
+            cost += there in risky
+            if there == goal and gait.ending not in (None, way):
+                cost += corner
+            if cost < best[there]:
+                best[there] = cost
+            wide, tall = abs(there % ROW - goal_column), abs(there // ROW - goal_row)
+            left = (wide + tall) * straight - (wide if wide < tall else tall) * saving
+            # The cost is negated so that, among equals, the search goes on from the furthest along.
+            heappush(heap, (cost + left, -cost, there, way, here))
+    return None

@@ -1,0 +1,126 @@
+"""Wounds, falls and held breath."""
+
+from typing import Literal, get_args
+
+from rulesets.avorkath import checks, will
+from rulesets.avorkath.state import POINTS, TILES, Game, Sheet, Size, Who, confide
+from rulesets.core import sheets
+from rulesets.core.fields import bounded
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Setting
+from rulesets.core.text import count
+
+SIZES: tuple[str, ...] = get_args(Size)
+SAFE_FALL = Setting(
+    "safe fall",
+    "A fall is safe up to the lesser, or the greater, of height and Agility",
+    "lesser",
+    ("lesser", "greater"),
+)
+
+
+def wound(table: Game, who: Who, kind: str, number: int) -> None:
+    """`kind` is "minor" or "lethal"."""
+    before = getattr(who.sheet, kind)
+    setattr(who.sheet, kind, min(before + number, POINTS))
+    if who.hidden:
+        table.tell(f"{who.bold} is wounded.")
+    change = f"{kind.title()} wounds {before} → **{getattr(who.sheet, kind)}**"
+    confide(table, who, f"{who.bold} takes {count(number, kind + ' wound')} · {change}")
+
+
+def safe_fall(table: Game, sheet: Sheet) -> int:
+    """Past twice the height a fall is great, whatever the Agility."""
+    either = max if table.setting(SAFE_FALL) == "greater" else min
+    return min(either(sheet.height, sheet.agility), 2 * sheet.height)
+
+
+def fall(table: Game, who: Who, tiles: int, tumble: bool) -> None:
+    sheet, safe = who.sheet, safe_fall(table, who.sheet)
+    sheet.altitude = max(sheet.altitude - tiles, 0)
+    table.tell(f"{who.bold} falls {count(tiles, 'tile')}" + (" and lands unhurt." if tiles <= safe else "."))
+    if tiles <= safe:
+        return
+    if tiles > 2 * sheet.height:
+        kind, wounds, why = "lethal", tiles, f"A great fall, over twice their height of {sheet.height}"
+    else:
+        kind, wounds, why = "minor", tiles - safe, f"A light fall, past their safe {count(safe, 'tile')}"
+    confide(table, who, f"{why}: {count(wounds, kind + ' wound')}.")
+    if tumble and not will.incapable(sheet):
+        rolled = checks.roll(table, who, "Skill")
+        wounds //= 2 if rolled.total >= tiles else 1
+        verdict = f"**Success:** halved to {wounds}." if rolled.total >= tiles else "**Failure.**"
+        confide(table, who, f"Tumble: {rolled.text} against DC {tiles}. {verdict}")
+    if wounds:
+        wound(table, who, kind, wounds)
+    sheet.prone = True
+    table.tell(f"-# {who} is prone until they use Standing Up.")
+
+
+def lungs(sheet: Sheet) -> int:
+    """How many rounds of breath someone can hold."""
+    return sheet.constitution + max(SIZES.index("Medium") - SIZES.index(sheet.size), 0)
+
+
+def go_without_air(table: Game, who: Who, rounds: int) -> None:
+    sheet, limit = who.sheet, lungs(who.sheet)
+    wounds = min(rounds, max(sheet.breath + rounds - limit, 0))
+    sheet.breath = min(sheet.breath + rounds, POINTS)
+    left = f"{count(limit - sheet.breath, 'round')} of breath left" if sheet.breath < limit else "out of breath"
+    confide(table, who, f"🫧 {who.bold} has gone {count(sheet.breath, 'round')} without air: {left}.")
+    if wounds:
+        wound(table, who, "minor", wounds)
+
+
+def end_round(table: Game) -> None:
+    for who in table.order.members():
+        if who.sheet.submerged:
+            go_without_air(table, who, 1)
+
+
+def limits(table: Game, sheet: Sheet) -> str:
+    return (
+        f"Falls {count(safe_fall(table, sheet), 'tile')} safely; over {2 * sheet.height} is a great fall. "
+        f"Holds breath for {count(lungs(sheet), 'round')}."
+    )
+
+
+def _hold_breath(table: Game, who: Who, rounds: int | None) -> None:
+    if who.sheet.submerged and not rounds:
+        raise Refusal(f"{who.bold} is already without air. Give `rounds` to count some, or `breath:surface`.")
+    table.tell(f"{who.bold} {'is still' if who.sheet.submerged else 'goes'} without air.")
+    who.sheet.submerged = True
+    if rounds:
+        go_without_air(table, who, rounds)
+        return
+    confide(table, who, f"Their breath lasts {count(lungs(who.sheet), 'round')}, then each round is 1 minor wound.")
+    table.tell("-# An encounter counts each round as it ends. Outside one, give `/hazard` the `rounds`.")
+
+
+def command(
+    table: Game,
+    named: str | None,
+    tiles: int | None,
+    tumble: bool,
+    breath: Literal["hold", "surface"] | None,
+    rounds: int | None,
+) -> None:
+    """`/hazard`: with no hazard named, it shows what the character can stand."""
+    if tiles is None and breath is None and rounds is None:
+        for who in table.cast.party() if table.is_gm and not named else [sheets.find_any(table, named)]:
+            known = limits(table, who.sheet) if table.cast.can_see(who) else "Only a GM knows what they can stand."
+            table.whisper(f"{who.bold} · {known}")
+        table.whisper("-# A GM gives a `character` and `fall` in tiles, or `breath`.")
+        return
+    table.need_gm()
+    who = sheets.find_any(table, named)
+    table.cast.need_here(who)
+    if tiles is not None:
+        fall(table, who, bounded(tiles, "A fall", 1, TILES), tumble)
+    if breath == "hold" or rounds is not None:
+        _hold_breath(table, who, None if rounds is None else bounded(rounds, "Rounds", 1, POINTS))
+    if breath == "surface":
+        if not who.sheet.submerged:
+            raise Refusal(f"{who.bold} is not holding their breath. `breath:hold` starts the count.")
+        who.sheet.submerged, who.sheet.breath = False, 0
+        table.tell(f"{who.bold} breathes again.")

@@ -1,0 +1,71 @@
+"""The Act button's screens, and the actions on offer."""
+
+from collections.abc import Sequence
+
+from rulesets.avorkath import battlemap, grid, planning, turn
+from rulesets.avorkath.declared import Act, Move, Steps
+from rulesets.avorkath.state import Game, Who
+from rulesets.avorkath.tables import COMMON
+from rulesets.core.post import Input, Option
+from rulesets.core.ruleset import Action, Choice
+from rulesets.core.text import count
+
+_NOTES = {
+    "move": "1 action a tile",
+    "guard": "2 actions a tile",
+    "face": "free once a turn, then 1 action",
+    "speak": "swift action, or free in a turn with a move",
+    "shout": "1 action, once a round",
+    "complex": "1 or more full rounds",
+}
+
+
+def note(key: str) -> str:
+    return _NOTES.get(key, str(COMMON[key].length))
+
+
+def screen(table: Game, actor: Who, picks: Sequence[str]) -> Choice | Action:
+    if not picks:
+        return _first(table, actor)
+    key, more = picks[0], picks[1] if len(picks) > 1 else None
+    match key, more:
+        case "turn" | "custom", str(typed):
+            return Steps(typed, end=key == "turn")
+        case "move" | "guard", str(typed):
+            return Move(to=typed, guarded=key == "guard")
+        case "complex", str(typed):
+            return Act(name=COMMON[key].name, cost=typed)
+        case "attack", None if len(foes := table.order.opponents(actor)) > 1:
+            return Choice("Attack whom?", [Option(str(foe.id), foe.name) for foe in foes])
+        case "attack", str(target):
+            return Act(name=COMMON[key].name, target=table.cast.get(int(target)).name)
+        case "focus", None if len(unused := _unused(table, actor)) > 1:
+            return Choice("With which secondary attack?", unused)
+        case "focus", str(number):
+            return Act(name=COMMON[key].name, detail=actor.sheet.secondaries[int(number)])
+        case "face", None if battlemap.token_of(table, actor):
+            return Choice("Face which way?", [Option(way, way.capitalize()) for way in grid.FACINGS])
+    return Act(name=COMMON[key].name, detail=more or "")
+
+
+def _unused(table: Game, actor: Who) -> list[Option]:
+    used = turn.open_budget(table, actor).secondaries
+    return [Option(str(number), name) for number, name in enumerate(actor.sheet.secondaries) if name not in used]
+
+
+def _first(table: Game, actor: Who) -> Choice:
+    budget = turn.open_budget(table, actor)
+    if token := battlemap.token_of(table, actor):
+        where = Input("to", f"From {grid.name(token.square)} to which square?", hint="Such as D5, or D5 facing east")
+    else:
+        where = Input("to", "How far?", hint="In tiles, such as 3, or in feet, such as 15 ft")
+    boxes = {"move": where, "guard": where, "complex": Input("rounds", "How many rounds does the GM say?", "1")}
+    options = [Option("turn", "Whole turn", tone="primary", ask=planning.BOX)]
+    for key, common in COMMON.items():
+        if key != "focus" or (budget.attacked is not None and _unused(table, actor)):
+            listed = key not in ("attack", "focus", "move", "guard")
+            options.append(Option(key, common.name, note(key), listed=listed, ask=boxes.get(key)))
+    custom = Input("custom", "What, and at what cost?", hint="Such as: kick the door (2), or: chant (3 rounds)")
+    options.append(Option("custom", "Something else", "at a cost that you give", listed=True, ask=custom))
+    left = max(actor.sheet.swiftness - budget.spent, 0)
+    return Choice(f"{count(left, 'action')} left" if table.cast.can_see(actor) else "Which action?", options)

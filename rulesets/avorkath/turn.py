@@ -1,0 +1,231 @@
+"""Playing the steps of a turn: the will die, the swim or climb check, the cost, and then the effect."""
+
+from collections.abc import Sequence
+
+from rulesets.avorkath import battlemap, budget, checks, deeds, movement, will
+from rulesets.avorkath.budget import Bill, Play
+from rulesets.avorkath.state import Budget, Course, Deed, Game, Step, Stride, Who, confide
+from rulesets.core.fields import read_number
+from rulesets.core.names import fold
+from rulesets.core.post import Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Question, Setting
+from rulesets.core.state import Phase
+from rulesets.core.text import count, listing
+
+_ASK = "ask"
+_DCS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20)
+TERRAIN_DC = Setting(
+    "terrain dc",
+    "The DC to swim or climb; with ask, the move waits for the GM",
+    _ASK,
+    (_ASK, "3", "4", "5", "6"),
+    lambda typed: _ASK if fold(typed) == _ASK else str(read_number(typed, "The DC", 0, 1000)),
+)
+
+
+def take(table: Game, actor: Who, steps: Sequence[Step], end: bool) -> None:
+    turn = table.order.take(actor).id if table.fighting else 0
+    will.need_capable(actor)
+    if not turn and any(prompt.who == actor.id and prompt.question.blocking for prompt in table.prompts):
+        raise Refusal(f"{actor.bold}'s last move is waiting for the GM. `/status` shows the question again.")
+    # A refusal after a roll would be a free reroll. So a plan that may roll is vetted whole before any die.
+    vetted = len(steps) > 1 and bool(will.die_needed(actor.sheet) or any(isinstance(s, Stride) for s in steps))
+    if vetted:
+        with table.attempt(keep=False):
+            rehearse(Play.of(table, actor, turn), steps)
+        actor = table.cast.get(actor.id)
+    if len(steps) > 1:
+        table.tell(f"{actor.bold} takes {count(len(steps), 'step')}:")
+    _play(Play.of(table, actor, turn), turn, steps, end, vetted)
+
+
+def rehearse(play: Play, steps: Sequence[Step]) -> None:
+    """Play the steps as if every roll succeeded. The caller takes them back."""
+    play.rehearsal = True
+    for index in range(len(steps)):
+        bill = _price(play, steps[index:])
+        needs = _unchecked(play, bill)
+        _carry_out(play, bill, True, [f"-# Needs a {_checks(needs)} check first."] if needs else [])
+
+
+def _price(play: Play, steps: Sequence[Step]) -> Bill:
+    """The first step's bill, or a refusal. It changes nothing that is stored."""
+    step = steps[0]
+    play.moving = any(isinstance(later, Stride) for later in steps)
+    bill = movement.price(play, step) if isinstance(step, Stride) else deeds.price(play, step)
+    budget.vet(play, bill)
+    return bill
+
+
+def _play(play: Play, turn: int, steps: Sequence[Step], end: bool, vetted: bool, verdict: bool | None = None) -> None:
+    """`verdict` is the GM's on the first step, whose dice have been rolled already."""
+    table, actor = play.table, play.actor
+    for index in range(len(steps)):
+        try:
+            bill = _price(play, steps[index:])
+        except Refusal as refusal:
+            if not vetted:
+                raise
+            table.tell(f"-# A step is no longer possible, and is left out. {refusal if play.candid else ''}".strip())
+            continue
+        if verdict is not None and not index:
+            _carry_out(play, bill, verdict, [])
+            continue
+        goes, notes = _will_die(play)
+        if not goes:
+            _carry_out(play, bill, False, notes)
+            if will.state(actor.sheet).lured:
+                table.tell(movement.lure(play))
+            continue
+        if needs := _unchecked(play, bill):
+            rolled, dc = checks.roll(table, actor, "Skill"), table.setting(TERRAIN_DC)
+            sums = f"{_checks(needs)} check: {rolled.text}"
+            if dc == _ASK:
+                table.tell(f"{actor.bold} attempts {bill.label}", *notes)
+                confide(table, actor, sums)
+                table.ask(Crossing(needs, rolled.total, turn, list(steps[index:]), end), actor)
+                battlemap.show_move(table, play.trail)
+                return
+            goes = rolled.total >= int(dc)
+            result = f"**{'Success' if goes else 'Failure'}.**"
+            notes.append(f"{sums} against DC {dc}. {result}" if play.candid else f"{_checks(needs)} check. {result}")
+        _carry_out(play, bill, goes, notes)
+    _close(play, end)
+    if play.round and actor.hidden and not (end or play.used_up):
+        confide(table, actor, f"{actor.bold} has {count(play.left, 'action')} left.")
+
+
+def _will_die(play: Play) -> tuple[bool, list[str]]:
+    sheet = play.actor.sheet
+    needed = will.die_needed(sheet)
+    if not needed:
+        return True, []
+    die = play.table.dice.die(6)
+    result = "It goes through." if die >= needed else "**It fails.**"
+    return die >= needed, [f"🎲 {will.state(sheet).name}: **{die}**, needing {will.face(needed)}. {result}"]
+
+
+def _unchecked(play: Play, bill: Bill) -> str:
+    terrain = bill.effect.terrain if isinstance(bill.effect, Course) else ""
+    return "".join(kind for kind in terrain if kind not in play.budget.cleared)
+
+
+def _checks(terrain: str) -> str:
+    return listing(movement.CHECKS[kind] for kind in terrain)
+
+
+def _carry_out(play: Play, bill: Bill, goes: bool, notes: Sequence[str]) -> None:
+    sums = budget.pay(play, bill, goes)
+    if isinstance(bill.effect, Deed):
+        deeds.use_up(play, bill.effect)
+    if not goes:
+        lines = [f"{play.actor.bold} fails at {bill.label}"]
+    elif play.fighter.task:
+        lines = [f"{play.actor.bold} begins {bill.label}", "-# It takes effect once finished. `/act Cancel` stops it."]
+    else:
+        lines = _complete(play, bill.effect)
+    if goes:
+        play.budget.cleared += _unchecked(play, bill)
+    _tell(play, [lines[0], *notes, *lines[1:]], sums)
+
+
+def _complete(play: Play, effect: Deed | Course) -> list[str]:
+    return deeds.complete(play, effect) if isinstance(effect, Deed) else movement.complete(play, effect)
+
+
+def _tell(play: Play, lines: Sequence[str], sums: str) -> None:
+    play.table.tell(f"{lines[0]} · {sums}" if sums and play.candid else lines[0], *lines[1:])
+
+
+def _close(play: Play, end: bool) -> None:
+    battlemap.show_move(play.table, play.trail)
+    if play.round and (end or play.used_up):
+        play.table.order.finish(play.actor)
+
+
+def start(table: Game, who: Who) -> None:
+    """A new turn has its own budget, and first pays for whatever was carried over."""
+    fight = table.fight
+    for turn in table.order.turns(who, Phase.OPEN)[:1]:
+        fight.state.budgets.pop(turn.id, None)
+        fighter = fight.state.fighters.get(who.id)
+        if fighter and (fighter.task or fighter.absorbed == fight.round):
+            play = Play.of(table, who, turn.id)
+            go_on(play)
+            _close(play, end=False)
+
+
+def go_on(play: Play) -> None:
+    who, task = play.actor, play.fighter.task
+    if reason := will.incapable(who.sheet):
+        if task:
+            play.fighter.task = None
+            play.table.tell(f"-# {who} {reason}, so {task.label} is abandoned.")
+    elif play.fighter.absorbed == play.round:
+        play.table.tell(f"-# {who}'s extra turn goes to their full action.")
+    elif task:
+        sums = budget.pay_debt(play, task)
+        lines = [f"{who.bold} goes on with {task.label}" if task.effect else f"{who.bold} loses time to {task.label}"]
+        if not (task.owed or task.rounds):
+            play.fighter.task = None
+            lines = _complete(play, task.effect) if task.effect else lines
+        _tell(play, lines, sums)
+
+
+def cancel(table: Game, actor: Who) -> None:
+    fighter = table.fight.state.fighters.get(actor.id)
+    if fighter is None or fighter.task is None:
+        raise Refusal(f"{actor.bold} has no unfinished action. `/undo` takes back a finished one.")
+    if fighter.task.effect is None and not table.is_gm:
+        raise Refusal(f"{fighter.task.label} failed, and a failed action is still paid for. Only a GM can waive that.")
+    table.tell(f"{actor.bold} gives up {fighter.task.label}. The time already spent is lost.")
+    fighter.task = None
+
+
+def open_budget(table: Game, who: Who) -> Budget:
+    """For reading: the budget of the turn that is open or held, or else a fresh one."""
+    turns = table.order.turns(who, Phase.OPEN) or table.order.turns(who, Phase.HELD)
+    return table.fight.state.budgets.get(turns[0].id if turns else 0) or Budget()
+
+
+class Crossing(Question):
+    """A swim or climb whose check is rolled, and the rest of the turn, waiting for the GM's verdict."""
+
+    for_gm = True
+    topic = "Swim and climb"
+
+    terrain: str
+    total: int
+    turn: int
+    steps: list[Step]
+    end: bool
+
+    def text(self, table: Game, who: Who) -> str:
+        return f"does {who.bold}'s {_checks(self.terrain)} check{'' if who.hidden else f' of {self.total}'} pass?"
+
+    def options(self, table: Game, who: Who) -> list[Option]:
+        return [Option("pass", "It passes", tone="primary"), Option("fail", "It fails"), Option("off", "Call it off")]
+
+    def answer(self, table: Game, who: Who, value: str, typed: str) -> None:
+        check = f"{who.bold}'s {_checks(self.terrain)} check"
+        if value == "off":
+            table.tell(f"{check} is called off, with the move and any steps after it. They cost nothing.")
+            return
+        table.tell(f"{check} {'passes' if value == 'pass' else 'fails'}.")
+        _play(Play.of(table, who, self.turn), self.turn, self.steps, self.end, True, value == "pass")
+
+    def default(self, table: Game, who: Who) -> str:
+        return "off"
+
+    def moot(self, table: Game, who: Who) -> bool:
+        if will.incapable(who.sheet):
+            return True
+        return table.fighting and self.turn not in [turn.id for turn in table.order.turns(who, Phase.OPEN)]
+
+    @classmethod
+    def orders(cls, table: Game, who: Who) -> list[Option]:
+        return [Option(str(dc), f"DC {dc}") for dc in _DCS]
+
+    def obey(self, table: Game, who: Who, order: str) -> str:
+        return "pass" if self.total >= int(order) else "fail"

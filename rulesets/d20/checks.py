@@ -1,0 +1,56 @@
+"""Checks: d20 + an element, with advantage from a skill."""
+
+from rulesets.core.names import fold, match
+from rulesets.core.refusal import NoMatch, Refusal
+from rulesets.core.ruleset import Chances, Check
+from rulesets.core.text import plain
+from rulesets.d20 import rolls
+from rulesets.d20.rolls import Edge
+from rulesets.d20.sheet import Hero, Scene, modifier
+
+
+def _read(table: Scene, actor: Hero, check: Check) -> tuple[str, Edge]:
+    """The stat and the edge. The stat and the skill may come in either option."""
+    stats, skills = actor.sheet.stats, actor.sheet.skills
+    # "Fire" and "fi" mean the element even to someone skilled in Fire Eating.
+    starts = [stat for stat in stats if fold(stat).startswith(fold(check.skill))]
+    first = match(check.skill, starts if len(starts) == 1 else [*stats, *skills], "element or skill")
+    if first in stats:
+        stat, skill = first, check.using and match(check.using, skills, f"skill of {actor}'s")
+    elif check.using:
+        stat, skill = match(check.using, stats, "element"), first
+    else:
+        raise NoMatch(
+            f"**{plain(first)}** gives advantage, but the roll needs an element too. "
+            "Put Water, Earth, Fire or Air in `skill`, and the skill in `using`."
+        )
+    return stat, rolls.edge_for(table, actor, check.difficulty, [plain(skill)] if skill else [])
+
+
+def resolve(table: Scene, actor: Hero, check: Check) -> bool:
+    """Roll and tell the result. False only if it misses a DC."""
+    stat, edge = _read(table, actor, check)
+    roll = rolls.roll(table, actor, edge, stat, actor.sheet.stats[stat])
+    passed = check.dc is None or roll.total >= check.dc
+    told = f"Total **{roll.total}**" if actor.hidden else roll.show()
+    if check.dc is not None:
+        told = f"{'Rolled' if actor.hidden else told} against DC {check.dc}. **{'Success' if passed else 'Failure'}.**"
+    table.tell(told + roll.remark)
+    return passed
+
+
+def make(table: Scene, actor: Hero, check: Check) -> None:
+    table.tell(f"{actor.bold} rolls {_read(table, actor, check)[0]}")
+    resolve(table, actor, check)
+
+
+def chances(table: Scene, actor: Hero, check: Check) -> Chances:
+    if not table.cast.can_see(actor):
+        raise Refusal(f"{actor.bold}'s numbers are hidden. Ask a GM.")
+    stat, edge = _read(table, actor, check)
+    bonus = actor.sheet.stats[stat]
+    # Of the 400 pairs of d20s, 2n - 1 have n as the higher, and 41 - 2n have it as the lower.
+    weights = {n + bonus: {0: 1, 1: 2 * n - 1, -1: 41 - 2 * n}[edge.net] for n in range(1, 21)}
+    hits = None if check.dc is None else frozenset(total for total in weights if total >= check.dc)
+    title = f"{stat} {modifier(bonus)}" + ("" if check.dc is None else f" against DC {check.dc}")
+    return Chances(title, weights, hits, [f"With {edge}."] if edge.net else [])

@@ -1,0 +1,59 @@
+"""Dodge as a reaction: by command, or by standing order as an attack comes in."""
+
+from rulesets.core import effects
+from rulesets.core.post import Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Question
+from rulesets.d20 import turn
+from rulesets.d20.sheet import Hero, Scene
+
+COST = 2
+_RESERVE = 10
+_ORDERS = {
+    "always": "Always, when attacked",
+    "hurt": "At half HP or less",
+    "spare": f"While it leaves {_RESERVE} Points or more",
+}
+
+
+class DodgeOrder(Question):
+    """Never asked, since a reaction must not hold up a turn. It puts the topic in `/orders`."""
+
+    blocking = False
+    topic = "Dodge"
+    no_order = "Never, unless I use /react"
+
+    @classmethod
+    def orders(cls, table: Scene, who: Hero) -> list[Option]:
+        return [Option(value, label, f"Costs {COST} Points and the reaction") for value, label in _ORDERS.items()]
+
+
+def is_dodging(table: Scene, who: Hero) -> bool:
+    return bool(effects.on(table, who, turn.DODGING))
+
+
+def begin(table: Scene, who: Hero) -> str:
+    if is_dodging(table, who):
+        return "Attacks on them already have disadvantage."
+    turn.until_next_turn(table, who, turn.DODGING)
+    return "Attacks on them have disadvantage until their next turn."
+
+
+def react(table: Scene, who: Hero) -> None:
+    turn.use_reaction(table, who)
+    if is_dodging(table, who):
+        raise Refusal(f"{who.bold} is already dodging, so this would waste {COST} Points. Keep the reaction.")
+    table.tell(f"{who.bold} dodges as a reaction{turn.pay(table, who, COST, 'Dodging')}", begin(table, who))
+
+
+def by_order(table: Scene, who: Hero) -> None:
+    """Dodge an attack that is about to be rolled, if an order says so. A readied action keeps the reaction."""
+    plan, sheet = table.records.get(table.rules.plans, who.id), who.sheet
+    order = plan.orders.get(DodgeOrder.topic, "") if plan else ""
+    wanted = {"always": True, "hurt": 2 * sheet.hp <= sheet.max_hp, "spare": sheet.points - COST >= _RESERVE}
+    if not wanted.get(order) or sheet.points < COST or not turn.has_reaction(table, who):
+        return
+    if not is_dodging(table, who) and not effects.on(table, who, turn.READY):
+        # The order's wording would say something of a hidden NPC's HP or Points.
+        table.tell(f"-# {who}'s standing order · {DodgeOrder.topic}" + ("" if who.hidden else f": {_ORDERS[order]}"))
+        react(table, who)

@@ -1,0 +1,118 @@
+"""What is on offer: the Act button's screens, and the lists that commands suggest from."""
+
+from collections.abc import Iterable, Sequence
+
+from rulesets.core.fields import read_number
+from rulesets.core.post import Input, Option
+from rulesets.core.ruleset import Action, Choice, Pass
+from rulesets.d20 import damage, turn
+from rulesets.d20.attack import MOST_TARGETS, Attack
+from rulesets.d20.basics import DETAIL_LIMIT, Basic
+from rulesets.d20.damage import Damage
+from rulesets.d20.editing import MOST_POINTS
+from rulesets.d20.sheet import Hero, Scene, modifier
+from rulesets.d20.stunt import Stunt
+from rulesets.d20.tables import TABLES
+
+_TRIGGER = Input("trigger", "What are you waiting for?", limit=DETAIL_LIMIT)
+_COST = Input("cost", "Cost in Points", hint="The GM can change it", limit=6)
+_USUAL = "-"
+
+
+def others(table: Scene, actor: Hero | None, *, friends_first: bool = False) -> list[Hero]:
+    """Everyone else who is standing, the other side first."""
+    here = table.order.members() if table.fighting else table.cast.party()
+    found = [who for who in here if who is not actor and who.sheet.hp]
+    side = actor is not None and table.rules.is_foe(table, actor)
+    return sorted(found, key=lambda who: (table.rules.is_foe(table, who) == side) != friends_first)
+
+
+def condition(table: Scene, who: Hero) -> str:
+    return table.rules.summary(table, who, table.cast.can_see(who))
+
+
+def affordable(table: Scene, actor: Hero | None, offered: Iterable[Damage]) -> list[Damage]:
+    known = actor.sheet.points if actor and table.cast.can_see(actor) else MOST_POINTS
+    return [dice for dice in offered if dice.cost <= known]
+
+
+def tools(table: Scene, actor: Hero) -> list[Option]:
+    """What an attack can be made with."""
+    if not table.cast.can_see(actor):
+        return []
+    stats = actor.sheet.stats
+    owned = [Option(name, name, f"{stat} {modifier(stats[stat])}") for name, stat in actor.sheet.tools.items()]
+    return owned + [Option(stat, stat, modifier(value)) for stat, value in stats.items()]
+
+
+def skills(table: Scene, actor: Hero) -> list[Option]:
+    return [Option(skill, skill, "advantage") for skill in actor.sheet.skills if table.cast.can_see(actor)]
+
+
+def screen(table: Scene, actor: Hero, picks: Sequence[str]) -> Choice | Action:
+    if actor.id in table.fight.state.acted:
+        return Pass() if picks else Choice("This turn's action is used.", [Option("end", "End turn")])
+    if not picks:
+        return Choice("What do you do?", _first(table, actor))
+    name, *rest = picks
+    if name == "Attack":
+        return _attack(table, actor, rest)
+    if name == "Stunt":
+        return Stunt(read_number(rest[0], "The cost", 0, MOST_POINTS))
+    if name == "Ready":
+        return Basic(name, detail=rest[0])
+    if name == "Help":
+        if not rest:
+            return Choice("Help whom?", _people(table, others(table, actor, friends_first=True)))
+        return Basic(name, table.cast.get(int(rest[0])).name)
+    if name == "Hide" and (known := skills(table, actor)):
+        if not rest:
+            return Choice("Does the GM allow a skill?", _numbered("No skill", known))
+        return Basic(name, using=_numbered_pick(known, rest[0]))
+    return Basic(name)
+
+
+def _first(table: Scene, actor: Hero) -> list[Option]:
+    options = [
+        Option("Attack", "Attack", tone="primary"),
+        Option("Stunt", "Stunt", ask=_COST),
+        *(
+            Option(name, name, about, listed=name != "Dodge", ask=_TRIGGER if name == "Ready" else None)
+            for name, about in TABLES.actions.items()
+        ),
+    ]
+    alone = not any(who is not actor and who.sheet.hp for who in table.order.members())
+    closed = {"Attack": alone, "Help": alone, "Ready": not turn.has_reaction(table, actor)}
+    return [option for option in options if not closed.get(option.value)]
+
+
+def _attack(table: Scene, actor: Hero, picks: list[str]) -> Choice | Action:
+    if not picks:
+        foes = table.order.opponents(actor) or others(table, actor)
+        title = "Attack one target for 2d10, or up to three for 1d4 each."
+        return Choice(title, _people(table, foes), min(MOST_TARGETS, len(foes)))
+    targets = [table.cast.get(int(number)).name for number in picks.pop(0).split(",")]
+    attack = Attack(targets)
+    if len(dice := affordable(table, actor, damage.usual(len(targets)))) > 1:
+        if not picks:
+            labelled = [Option(str(one), f"{one} · {one.price}") for one in dice]
+            return Choice("Which dice? An upgrade is paid for even on a miss.", labelled)
+        attack.dice = picks.pop(0)
+    if owned := tools(table, actor)[: len(actor.sheet.tools)]:
+        if not picks:
+            return Choice("With what?", _numbered(f"No tool ({modifier(actor.sheet.base_mod)})", owned))
+        attack.using = _numbered_pick(owned, picks[0])
+    return attack
+
+
+def _people(table: Scene, people: Iterable[Hero]) -> list[Option]:
+    return [Option(str(who.id), who.name, condition(table, who)) for who in people]
+
+
+def _numbered(none: str, options: Sequence[Option]) -> list[Option]:
+    """A typed name cannot travel in a control's id, so its place in the list does."""
+    return [Option(_USUAL, none), *(Option(str(n), o.label, o.note) for n, o in enumerate(options))]
+
+
+def _numbered_pick(options: Sequence[Option], pick: str) -> str | None:
+    return None if pick == _USUAL else options[int(pick)].value

@@ -1,0 +1,50 @@
+"""Resting, the only thing that brings back HP and Points."""
+
+from collections.abc import Iterable, Sequence
+
+from rulesets.core import encounters
+from rulesets.core.post import Option
+from rulesets.core.ruleset import Question
+from rulesets.d20.sheet import Hero, Scene
+
+
+def rest(table: Scene, party: Sequence[Hero]) -> None:
+    table.tell("🏕️ **A rest** refills HP and Points." if party else "There is nobody here to rest.")
+    for who in party:
+        sheet = who.sheet
+        pools = ("HP", sheet.hp, sheet.max_hp), ("Points", sheet.points, sheet.max_points)
+        changes = " · ".join(f"{name} {now} → {full}" for name, now, full in pools if now != full)
+        table.tell(f"{who.bold} · {'rested' if who.hidden else changes or 'already full'}")
+        sheet.hp, sheet.points, sheet.helped = sheet.max_hp, sheet.max_points, False
+        sheet.rests += 1
+
+
+def _worn(party: Iterable[Hero]) -> bool:
+    return any(who.sheet.hp < who.sheet.max_hp or who.sheet.points < who.sheet.max_points for who in party)
+
+
+def offer(table: Scene, party: Sequence[Hero]) -> None:
+    table.prompts[:] = [prompt for prompt in table.prompts if not isinstance(prompt.question, OfferRest)]
+    if _worn(party):
+        table.ask(OfferRest(), None)
+
+
+class OfferRest(Question):
+    blocking = False
+    for_gm = True
+
+    def text(self, table: Scene, who: None) -> str:
+        return "does the party rest? That refills HP and Points."
+
+    def options(self, table: Scene, who: None) -> list[Option]:
+        return [Option("rest", "Rest", tone="primary"), Option("no", "Not now")]
+
+    def default(self, table: Scene, who: None) -> str:
+        return "no"
+
+    def moot(self, table: Scene, who: None) -> bool:
+        return table.fighting or not _worn(table.cast.get(h.id) for h in table.cast.headings() if h.owner)
+
+    def answer(self, table: Scene, who: None, value: str, typed: str) -> None:
+        if value == "rest":
+            rest(table, encounters.resting(table, None))

@@ -1,0 +1,66 @@
+"""Doing something cool: it costs Points and just happens, unless the GM says otherwise afterwards."""
+
+from rulesets.core.fields import bounded, read_number
+from rulesets.core.post import Input, Option
+from rulesets.core.ruleset import Question
+from rulesets.core.text import count, mention
+from rulesets.d20 import turn
+from rulesets.d20.editing import MOST_POINTS
+from rulesets.d20.sheet import Hero, Scene
+
+
+class Stunt(turn.Deed):
+    cost: int
+
+    def carry_out(self, table: Scene, actor: Hero) -> None:
+        change = turn.pay(table, actor, bounded(self.cost, "The cost", 0, MOST_POINTS), "That stunt")
+        price = "" if actor.hidden else f" for {count(self.cost, 'Point')}"
+        table.tell(f"{actor.bold} does something cool{price}{change}")
+        if actor.owner:
+            used = table.fight.state.acted.get(actor.id, 0) if table.fighting else 0
+            table.ask(Review(self.cost, actor.sheet.rests, used), actor)
+
+
+class Review(Question):
+    blocking = False
+    for_gm = True
+
+    cost: int
+    rests: int
+    turn_id: int
+    """The turn whose action it took, or 0."""
+
+    def text(self, table: Scene, who: Hero) -> str:
+        return f"{who.bold}'s stunt stands at {count(self.cost, 'Point')} unless you change it."
+
+    def options(self, table: Scene, who: Hero) -> list[Option]:
+        box = Input("cost", "Cost in Points", str(self.cost), limit=6)
+        return [Option("allow", "Allow"), Option("cost", "Change cost", ask=box), Option("veto", "Veto", tone="danger")]
+
+    def default(self, table: Scene, who: Hero) -> str:
+        return "allow"
+
+    def moot(self, table: Scene, who: Hero) -> bool:
+        return who.sheet.rests != self.rests
+
+    def answer(self, table: Scene, who: Hero, value: str, typed: str) -> None:
+        if value == "allow":
+            return
+        table.cast.need_here(who)
+        if value == "cost":
+            cost = read_number(typed, f"With the Points that {who.name} has, the cost", 0, self.cost + who.sheet.points)
+            change = turn.pay(table, who, cost - self.cost, "The difference")
+            table.tell(f"The GM prices {who.bold}'s stunt at {count(cost, 'Point')}{change}")
+        else:
+            table.tell(f"The GM vetoes {who.bold}'s stunt{turn.pay(table, who, -self.cost, 'The refund')}")
+            self._return_action(table, who)
+        table.public.pings.append(who.owner)
+
+    def _return_action(self, table: Scene, who: Hero) -> None:
+        """Play has moved on by now, so the action comes back out of turn, and only until the next one."""
+        if not table.fighting or table.fight.state.acted.get(who.id) != self.turn_id:
+            return
+        del table.fight.state.acted[who.id]
+        if not turn.is_up(table, who):
+            table.fight.state.owed[who.id] = self.turn_id
+        table.tell(f"{mention(who.owner)}, {who.bold} may take another action instead, before their next turn.")

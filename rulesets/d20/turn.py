@@ -1,0 +1,95 @@
+"""What a combatant can spend: one action a turn, one reaction a round, and Points."""
+
+from rulesets.core import effects
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Action
+from rulesets.core.state import Effect, Phase
+from rulesets.core.text import count
+from rulesets.d20.sheet import Hero, Scene
+
+DODGING, DISENGAGED, HIDING, READY = "Dodging", "Disengaged", "Hiding", "Ready"
+
+
+class Deed(Action, kw_only=True):
+    """Something that takes the action, or the reaction if it was readied."""
+
+    keep: bool = False
+    """Leave the turn open, to move afterwards."""
+
+    def carry_out(self, table: Scene, actor: Hero) -> None:
+        raise NotImplementedError
+
+    def perform(self, table: Scene, actor: Hero) -> None:
+        if not table.fighting:
+            need_standing(actor)
+            self.carry_out(table, actor)
+            return
+        state = table.fight.state
+        if actor.id in state.owed:
+            table.order.need_member(actor)
+            need_standing(actor)
+            state.acted[actor.id] = state.owed.pop(actor.id)
+            self.carry_out(table, actor)
+            table.tell(f"-# This replaces {actor}'s vetoed stunt.")
+            return
+        turn = table.order.take(actor)
+        if actor.id in state.acted:
+            raise Refusal(f"{actor.bold} has used this turn's action. Narrate any movement, then `/pass` to end it.")
+        state.acted[actor.id] = turn.id
+        self.carry_out(table, actor)
+        if not self.keep:
+            table.order.finish(actor)
+
+
+def refresh(table: Scene, who: Hero) -> None:
+    """The start of a turn."""
+    state = table.fight.state
+    for marks in (state.acted, state.owed, state.readied):
+        marks.pop(who.id, None)
+    if who.id in state.reacted:
+        state.reacted.remove(who.id)
+
+
+def is_up(table: Scene, who: Hero) -> bool:
+    return bool(table.order.turns(who, Phase.OPEN))
+
+
+def until_next_turn(table: Scene, who: Hero, name: str) -> None:
+    effects.add(table, Effect(name, who.id, "start", who.id))
+
+
+def need_standing(who: Hero) -> None:
+    if not who.sheet.hp:
+        raise Refusal(f"{who.bold} is down and cannot act. A GM can restore HP with `/gm set` or `/rest`.")
+
+
+def has_reaction(table: Scene, who: Hero) -> bool:
+    return who.id not in table.fight.state.reacted
+
+
+def need_reaction(table: Scene, who: Hero) -> None:
+    table.order.need_member(who)
+    need_standing(who)
+    if not has_reaction(table, who):
+        raise Refusal(f"{who.bold} has used their reaction. It comes back at the start of their next turn.")
+
+
+def use_reaction(table: Scene, who: Hero) -> None:
+    """Whatever it is spent on, nothing is left to fire a readied action with."""
+    need_reaction(table, who)
+    table.fight.state.reacted.append(who.id)
+    table.fight.state.readied.pop(who.id, None)
+    effects.remove(table, who, READY)
+
+
+def pay(table: Scene, who: Hero, cost: int, what: str) -> str:
+    """Spend Points, or get them back if `cost` is negative. Returns the change, to end a line with."""
+    sheet, before = who.sheet, who.sheet.points
+    if cost > before:
+        has = f"only {before}" if table.cast.can_see(who) else "too few"
+        raise Refusal(
+            f"{what} costs {count(cost, 'Point')}, and {who.bold} has {has}. "
+            "Choose something cheaper; Points come back with `/rest`."
+        )
+    sheet.points = min(before - cost, sheet.max_points)
+    return "" if who.hidden or before == sheet.points else f" · Points {before} → {sheet.points}"

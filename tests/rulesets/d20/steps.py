@@ -1,0 +1,29 @@
+"""Steps that the tests share."""
+
+from rulesets.core import actions, effects, games, orders
+from rulesets.core.ruleset import Pass
+
+
+def refusal(top, name, action, queue=False):
+    return top.refused(lambda t: actions.submit(t, t.cast.actor(name), action, None, queue), top[name].owner or 1)
+
+
+def pass_to(top, name):
+    """Everyone passes until that character's next turn opens."""
+    while True:
+        shown = top.act(top.up[0], Pass())
+        if name in top.up:
+            return shown
+
+
+def has(top, name):
+    table = top.table()
+    return [effect.name for effect in effects.on(table, table.cast.find(name))]
+
+
+def setting(top, name, value):
+    top.do(lambda table: games.configure(table, name, value))
+
+
+def order(top, name, value):
+    top.do(lambda table: orders.give(table, table.cast.find(name), "Dodge", value))

@@ -109,7 +109,8 @@ def editable(table: Game, who: Who) -> list[Field]:
     def set_charmer(typed: str) -> None:
         if typed.strip() in _NONE:
             sheet.charmer, sheet.forced = None, False
-        else:
+        elif typed != will.charmer_name(table, who):
+            # The present charmer stays valid even once they have left the game.
             will.set_charmer(table, who, table.cast.find(typed))
 
     return [

@@ -64,3 +64,15 @@ async def test_each_command_works_by_itself_and_suggests(glade):
     assert "8 actions" in await glade("ann: suggest /act action:rumm")
     assert "move C1, attack" in await glade('ann: suggest /plan steps:"move C1, att"')
     assert "1 tile towards the charmer" in await glade("ann: /rules topic:A16")
+
+
+async def test_a_charmed_character_can_be_imported_where_the_charmer_is_unknown(glade):
+    await glade("""
+        gm: /will character:Tian charm:3 charmer:Wolf
+        ann: /character export
+        gm in inn: /game start ruleset:avorkath
+        ann in inn: /character import file:tian.json
+    """)
+    assert "Charm 3 · charmer: Wolf" in await glade("ann in inn: /will")
+    await glade("gm in inn: /npc add name:Wolf\ngm in inn: /game settings setting:dice value:1d20\ndice: 14")
+    assert "1d20 (14) − 2 Charmed = 12" in await glade("ann in inn: /check skill:Will against:Wolf")

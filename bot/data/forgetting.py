@@ -5,11 +5,12 @@ is finished by asking for it again.
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from random import Random
 from typing import Any
 
+import msgspec
 from sqlalchemy import Executable, delete, text
 from sqlalchemy.exc import DatabaseError
 
@@ -202,10 +203,12 @@ def _remove(server: Server, game: int, traces: Traces) -> Changes:
     table: Table = Table(server.shelves, game, Origin(0, 0, now()), Chance(Random(0)))
     records, rules = table.records, table.rules
     by_character: list[Kind[Any]] = [rules.characters, rules.plans, *rules.own_kinds]
-    worded: list[Kind[Any]] = [rules.encounters, rules.prompts, *rules.own_kinds]
+    worded: list[Kind[Any]] = [rules.characters, rules.encounters, rules.prompts, *rules.own_kinds]
+    theirs = set()
     left = {gone for _, fight in records.all(rules.encounters) for gone in fight.left}
     for key, character in list(records.all(rules.characters)):
         if character.owner == traces.user:
+            theirs.add(key)
             for kind in by_character:
                 records.delete(kind, key)
             if key in left:
@@ -219,13 +222,26 @@ def _remove(server: Server, game: int, traces: Traces) -> Changes:
             plan.queued.say = traces.scrub(plan.queued.say)
     for key in records.peek(undo.STEP):
         records.delete(undo.STEP, key)
-    changes = records.changes()
+    changes, bold = records.changes(), [f"**{plain(name)}**" for name in traces.names]
     for kind in worded:
         for key, before in server.shelves[game].get(kind.name, {}).items():
-            body = before
-            # A bare name could also be one of the rules' own words, which must stay as they are.
-            for name in traces.names:
-                body = body.replace(encode(f"**{plain(name)}**")[1:-1], f"**{NOBODY}**".encode())
+            body = encode(_unnamed(msgspec.json.decode(before), theirs, bold))
             if body != before and (game, kind.name, key) not in changes:
                 changes[game, kind.name, key] = body
     return changes
+
+
+def _unnamed(value: Any, ids: Collection[int], bold: Sequence[str]) -> Any:
+    """A ruleset's JSON without a name that it keeps in bold or beside the character's id.
+
+    Anywhere else the name could be one of the rules' own words, which must stay as they are.
+    """
+    if isinstance(value, list):
+        return [_unnamed(item, ids, bold) for item in value]
+    if isinstance(value, dict):
+        refers = "name" in value and isinstance(value.get("id"), int) and value["id"] in ids
+        return {key: NOBODY if refers and key == "name" else _unnamed(item, ids, bold) for key, item in value.items()}
+    if isinstance(value, str):
+        for name in bold:
+            value = value.replace(name, f"**{NOBODY}**")
+    return value

@@ -228,6 +228,7 @@ def _vet(scratch: Scratch, arrival: Arrival) -> None:
     for channel in channels:
         stage.risks = risks.union(*(risky(who.sheet) for who in everyone if who.encounter == channel))
         with at(f"The encounter or questions with key {channel}"):
+            stage.play(channel, vetting.seated)
             stage.channel(channel)
 
 

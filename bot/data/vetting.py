@@ -8,7 +8,7 @@ from rulesets.core import effects, encounters, macros, roster
 from rulesets.core.cast import CHARACTERS
 from rulesets.core.dice.parser import is_name
 from rulesets.core.names import fold
-from rulesets.core.refusal import Refusal
+from rulesets.core.refusal import NoMatch, Refusal
 from rulesets.core.state import Character, Encounter
 from rulesets.core.table import Table
 from rulesets.core.text import clean_name, clean_text, one_line, plain, unmarked, within
@@ -44,7 +44,10 @@ def sheet(character_id: int, table: Table) -> None:
         try:
             if field.value != "" and field.value not in field.choices:
                 field.write(str(field.value))
-        except Refusal:
+        except Refusal as refusal:
+            # Free text that fits nothing is another character's name, and that one need not be in this game.
+            if isinstance(refusal, NoMatch) and not field.choices:
+                continue
             # A typed minus sign draws advice that makes no sense for a file.
             need(not isinstance(field.value, int) or field.value >= 0, f"{plain(field.name)} cannot be {field.value}.")
             raise
@@ -91,6 +94,13 @@ def encounter(table: Table, fight: Encounter) -> None:
         timed = effect.whose == 0 if effect.moment == "round" else effect.whose in members
         need(effect.on in members and timed, "An effect's `on` or `whose` is not among the `members`.")
         need(effect.count > 0, "An effect's `count` must be above 0.")
+
+
+def seated(table: Table) -> None:
+    """The rules may count on everyone who rolls initiative having a turn."""
+    for who in table.order.members() if table.fighting else ():
+        due = not table.order.turns(who) and table.rules.initiative(table, who, [])
+        need(not due, f"`turns` has none for {who.bold}.")
 
 
 def questions(table: Table) -> None:

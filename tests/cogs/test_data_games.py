@@ -134,6 +134,7 @@ async def test_a_wrong_game_is_refused_with_the_place_and_the_cause(fight):
         (lambda d: record(d, "character", "Kya").update(id=999), "same as the record's `key`"),
         (lambda d: record(d, "character", "Kya").update(portrait="abc"), "not among the portraits"),
         (lambda d: record(d, "character", "Kya").update(encounter=0), "`members` has"),
+        (lambda d: fight_of(d)["turns"].pop(), "`turns` has none for **Chen**"),
         (lambda d: fight_of(d)["members"].pop(), "`encounter` names none"),
         (lambda d: fight_of(d)["members"].append(999), "`members` has 999"),
         (lambda d: fight_of(d)["turns"][0].update(who=999), "`turns` has one for 999"),

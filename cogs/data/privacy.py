@@ -16,7 +16,8 @@ STORED = [
     "- Your characters, with their portraits, notes and standing orders, and any unfinished ones.",
     "- Your macros, recent rolls, absences and reminder choice.",
     "- A journal of your commands' results: when, where, the dice and your narration. Secret rolls are in it too.",
-    "It does not read the channel's chat. Each server has its own file on the host's machine, and DMs have another. "
+    "It reads no chat, apart from a message given to **Add to story**. "
+    "Each server has its own file on the host's machine, and DMs have another. "
     f"A server's file is deleted {GRACE_DAYS} days after the bot is removed from it.",
 ]
 KEPT = (

@@ -47,6 +47,8 @@ async def test_no_byte_of_a_deleted_person_is_left_on_disk(fight):
         bo: /character edit portrait:{attach(fight, picture("green"), "bo.png")}
         bo: /character edit name:"Zzren Junior"
         bo: /character edit name:Bo
+        ann: /say text:zzspeech
+        gm: /say as:Zzren text:Hello
         ann: /macro save name:zzmacro dice:1d8
         ann: /roll dice:"1d20 # zzsecret" secret:true
         ann: /character create name:Zzundone quick:true
@@ -68,7 +70,7 @@ async def test_no_byte_of_a_deleted_person_is_left_on_disk(fight):
     store = fight.simulator.bot.store
     (store.folder / f"{store.path(SERVER_ID).name}.before-0002").write_bytes(on_disk(fight))
     marks = [str(fight.simulator.person("ann").id).encode(), fight.simulator.person("ann").id.to_bytes(8, "big")]
-    marks += b"Kya Zzren zzdiary zzmacro zzsecret Zzundone Zzdraft zzqueued Zzother".split()
+    marks += b"Kya Zzren zzdiary zzspeech zzmacro zzsecret Zzundone Zzdraft zzqueued Zzother".split()
     assert all(mark in on_disk(fight) for mark in marks)
     await fight(deleting("ann"))
     assert [mark for mark in marks if mark in on_disk(fight)] == []

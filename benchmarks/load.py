@@ -18,6 +18,7 @@ SET_UP = [
     "cy: /character create name:Chen quick:true",
     *(f"gm: /gm set character:{name} field:Focus value:0" for name in ("Kya", "Bo", "Chen")),
     "gm: /boss add name:Zhao health:99 dc:5",
+    "gm: /orders question:Counter answer:Never as:Zhao",
     "gm: /encounter start",
 ]
 

@@ -1,0 +1,211 @@
+"""What a GM can set, and what makes a sheet unfit to play."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from rulesets.core import fields
+from rulesets.core.fields import Field, read_number
+from rulesets.core.names import fold, match
+from rulesets.core.refusal import Refusal
+from rulesets.core.table import Table
+from rulesets.core.text import clean_name, echo
+from rulesets.wuyu import attributes, birth, gear, points, skills, wounds
+from rulesets.wuyu.attributes import MAGIC, RANGES, attribute
+from rulesets.wuyu.sheet import (
+    ABILITIES,
+    AGE_MOST,
+    ITEMS,
+    MONEY_MOST,
+    MOST,
+    NAME_LIMIT,
+    STAT_MOST,
+    TEXT_LIMIT,
+    TRAIT_LIMIT,
+    Sheet,
+)
+from rulesets.wuyu.tables import (
+    BELIEFS,
+    CHARACTERISTICS,
+    LANGUAGES,
+    LOCATIONS,
+    PROFESSIONS,
+    RACES,
+    RUNEQUEST,
+    SUBSISTENCE,
+)
+
+UNTRAINED = "untrained"
+_MODIFIER = re.compile(r"none|[+-][1-9]d[1-9]\d?")
+_STEPS = {
+    "Race": "race",
+    "Characteristics": "stats",
+    "Subsistence": "subsistence",
+    "Profession": "profession",
+    "Magic": "tradition",
+    "Religion": "religion",
+    "Age": "age",
+}
+_TEXTS = {
+    "Homeland": ("homeland", NAME_LIMIT),
+    "Appearance": ("appearance", TEXT_LIMIT),
+    "Motivation": ("motivation", TEXT_LIMIT),
+    "Spells and martial arts": ("arts", TEXT_LIMIT),
+}
+_LISTS = {"Traits": ("traits", 3, TRAIT_LIMIT), "Legendary Abilities": ("legendary", ABILITIES, NAME_LIMIT)}
+
+
+def editable(sheet: Sheet) -> list[Field]:
+    return [
+        *(fields.number(name, sheet.stats, name, 1, STAT_MOST, [long]) for name, long in CHARACTERISTICS.items()),
+        fields.number("Hero Points", sheet, "hero_points", 0, MOST),
+        *_body(sheet),
+        *(_skill(sheet, name) for name in dict.fromkeys([*skills.known(sheet), *skills.ADVANCED])),
+        Field("Add skill", ", ".join(skills.advanced(sheet)), partial(_add_skill, sheet)),
+        fields.choice("Race", sheet, "race", RACES),
+        fields.choice("Subsistence", sheet, "subsistence", SUBSISTENCE),
+        fields.choice("Profession", sheet, "profession", PROFESSIONS),
+        fields.choice("Native language", sheet, "native", LANGUAGES),
+        _belief("Tradition", sheet, "tradition", BELIEFS.traditions),
+        _belief("Religion", sheet, "religion", BELIEFS.religions),
+        fields.number("Age", sheet, "age", 1, AGE_MOST),
+        *(fields.words(name, sheet, key, limit) for name, (key, limit) in _TEXTS.items()),
+        *(_list(name, sheet, *shape) for name, shape in _LISTS.items()),
+        fields.number("Iron shu", sheet, "money", 0, MONEY_MOST, ["Money"]),
+        Field("Gear", gear.written(sheet.gear), lambda typed: setattr(sheet, "gear", gear.read(_or_nothing(typed)))),
+        fields.flag("Enslaved", sheet, "enslaved"),
+        fields.flag("Down", sheet, "down"),
+    ]
+
+
+def _or_nothing(typed: str) -> str:
+    return "" if typed.strip() == "-" else typed
+
+
+def _derived(name: str, value: int, least: int, most: int, store: Callable[[int], None], *aliases: str) -> Field:
+    return Field(name, value, lambda typed: store(read_number(typed, name, least, most, value)), (), aliases)
+
+
+def _body(sheet: Sheet) -> list[Field]:
+    def adjust(name: str, value: int) -> None:
+        sheet.adjustments[name] = value - attributes.by_the_book(sheet, name)
+
+    def set_magic(value: int) -> None:
+        sheet.magic_spent = attribute(sheet, MAGIC) - value
+
+    def set_modifier(typed: str) -> None:
+        text = "".join(typed.casefold().replace("−", "-").split())
+        text = f"+{text}" if text[:1].isdigit() else text
+        if text != "auto" and not _MODIFIER.fullmatch(text):
+            raise Refusal(f"A damage modifier is dice such as `+2d6`, or `none`, or `auto`, not {echo(typed)}.")
+        sheet.damage_modifier = "" if text == "auto" else text
+
+    found = []
+    for place in LOCATIONS:
+        store = partial(wounds.set_hit_points, sheet, place)
+        found.append(_derived(place, wounds.hit_points(sheet, place), -MOST, attribute(sheet, place), store))
+    for name, (least, most) in RANGES.items():
+        label = f"{name} maximum" if name in LOCATIONS else name
+        found.append(_derived(label, attribute(sheet, name), least, most, partial(adjust, name)))
+    return [
+        *found,
+        _derived("Magic points", attributes.magic_points(sheet), 0, attribute(sheet, MAGIC), set_magic, "MP"),
+        Field(
+            "Damage modifier", attributes.damage_modifier(sheet), set_modifier, ["auto", *RUNEQUEST.damage_modifiers]
+        ),
+    ]
+
+
+def _skill(sheet: Sheet, name: str) -> Field:
+    value = skills.score(sheet, name)
+
+    def write(typed: str) -> None:
+        if skills.kind(name).advanced and fold(typed) in (UNTRAINED, "-"):
+            sheet.skills.pop(name, None)
+            sheet.bought.pop(name, None)
+        else:
+            _set_skill(sheet, name, read_number(typed, name, -MOST, MOST, value))
+
+    return Field(name, value if skills.knows(sheet, name) else UNTRAINED, write, (), skills.kind(name).aliases)
+
+
+def _set_skill(sheet: Sheet, name: str, score: int) -> None:
+    """The difference is kept as the GM's bonus, so the skill still follows its characteristics."""
+    skills.add(sheet, name, skills.GM, score - skills.base(sheet, name) - sum(sheet.skills.get(name, {}).values()))
+
+
+def _add_skill(sheet: Sheet, typed: str) -> None:
+    """`Craft (Pottery)` teaches it at its base, and `Craft (Pottery) 40` at that score."""
+    if typed.rstrip("% ")[-1:].isdigit():
+        for name, score in points.entries(typed, "Craft (Pottery) 40"):
+            _set_skill(sheet, skills.named(name, sheet), score)
+    else:
+        for name in points.parts(typed):
+            skills.add(sheet, skills.named(name, sheet), skills.GM, 0)
+
+
+def _belief(name: str, sheet: Sheet, key: str, beliefs: Iterable[str]) -> Field:
+    choices = ["none", *beliefs]
+
+    def write(typed: str) -> None:
+        chosen = match(typed, choices, name.lower())
+        setattr(sheet, key, "" if chosen == "none" else chosen)
+
+    return Field(name, getattr(sheet, key) or "none", write, choices)
+
+
+def _list(name: str, sheet: Sheet, key: str, most: int, limit: int) -> Field:
+    def write(typed: str) -> None:
+        entries = [clean_name(part, "entry", limit) for part in points.parts(_or_nothing(typed))]
+        if len(entries) > most:
+            raise Refusal(f"{name} takes up to {most}, with commas between them.")
+        setattr(sheet, key, entries)
+
+    return Field(name, ", ".join(getattr(sheet, key)), write)
+
+
+def mend(table: Table, sheet: Sheet, before: Sheet) -> None:
+    if sheet.race != before.race:
+        skills.inherit(sheet)
+        sheet.enslaved = birth.is_enslaved(table, sheet.race)
+    for step, key in _STEPS.items():
+        if getattr(sheet, key) != getattr(before, key):
+            sheet.origins[step] = "set by the GM"
+    # Handing over a Hero Point must not end the chance to use it.
+    if sheet.hero_points == before.hero_points:
+        sheet.events += 1
+
+
+def problems(sheet: Sheet) -> list[str]:
+    """It reads nothing derived, so it is safe on any sheet that decodes."""
+    bonuses = [pair for sources in sheet.skills.values() for pair in sources.items()]
+    named = all(map(skills.is_name, sheet.skills)) and len(set(map(fold, sheet.skills))) == len(sheet.skills)
+    sound = {
+        "race": sheet.race in RACES,
+        "stats": sheet.stats.keys() == CHARACTERISTICS.keys() and _within(sheet.stats.values(), 1, STAT_MOST),
+        "subsistence": sheet.subsistence in SUBSISTENCE,
+        "profession": sheet.profession in PROFESSIONS,
+        "native": sheet.native in LANGUAGES,
+        "origins": sheet.origins.keys() <= _STEPS.keys() and _within(map(len, sheet.origins.values()), 1, 100),
+        "skills": named
+        and len(skills.advanced(sheet)) <= skills.ADVANCED_MOST
+        and all(source in skills.SOURCES and abs(bonus) <= 10 * MOST for source, bonus in bonuses),
+        "bought": sheet.bought.keys() <= sheet.skills.keys() and set(sheet.bought.values()) <= set(skills.SOURCES),
+        "tradition": sheet.tradition in ("", *BELIEFS.traditions),
+        "religion": sheet.religion in ("", *BELIEFS.religions),
+        "gear": len(sheet.gear) <= ITEMS
+        and all(0 < len(i.name) <= NAME_LIMIT and 0 <= i.enc <= MOST for i in sheet.gear),
+        "damage": sheet.damage.keys() <= LOCATIONS.keys() and _within(sheet.damage.values(), 1, 2 * MOST),
+        "magic_spent": 0 <= sheet.magic_spent <= MOST,
+        "adjustments": sheet.adjustments.keys() <= RANGES.keys() and _within(sheet.adjustments.values(), -MOST, MOST),
+        "damage_modifier": not sheet.damage_modifier or bool(_MODIFIER.fullmatch(sheet.damage_modifier)),
+        "events": 0 <= sheet.events < 2**50,
+    }
+    sound |= {key: len(getattr(sheet, key)) <= limit for key, limit in _TEXTS.values()}
+    for key, most, limit in _LISTS.values():
+        sound[key] = len(getattr(sheet, key)) <= most and _within(map(len, getattr(sheet, key)), 1, limit)
+    return [f"`{key}` holds something that Wu-Yu does not have, or too much." for key, ok in sound.items() if not ok]
+
+
+def _within(numbers: Iterable[int], least: int, most: int) -> bool:
+    return all(least <= number <= most for number in numbers)

@@ -1,0 +1,176 @@
+"""Hero Points: awards, Glancing Blows and Legendary Abilities (Y20)."""
+
+from collections.abc import Mapping, Sequence
+
+from rulesets.core.fields import bounded, read_number
+from rulesets.core.names import fold, match
+from rulesets.core.post import Input, Option
+from rulesets.core.refusal import Refusal
+from rulesets.core.ruleset import Question
+from rulesets.core.state import Character, Prompt
+from rulesets.core.table import Table
+from rulesets.core.text import clean_name, count, listing, plain
+from rulesets.wuyu import wounds
+from rulesets.wuyu.attributes import attribute
+from rulesets.wuyu.sheet import ABILITIES, MOST, NAME_LIMIT, Sheet
+from rulesets.wuyu.tables import LOCATIONS
+
+LEGENDARY = 8
+
+
+def need_points(who: Character[Sheet], points: int) -> None:
+    if who.sheet.hero_points < points:
+        has = count(who.sheet.hero_points, "Hero Point")
+        raise Refusal(f"That takes {points}, and {who.bold} has {has}. A GM awards them with `/hero`.")
+
+
+def pay(who: Character[Sheet], points: int) -> str:
+    need_points(who, points)
+    return _change(who, -points)
+
+
+def _change(who: Character[Sheet], points: int) -> str:
+    before = who.sheet.hero_points
+    who.sheet.hero_points = bounded(before + points, "Hero Points", 0, MOST)
+    return "Hero Points " + ("change" if who.hidden else f"{before} → {who.sheet.hero_points}")
+
+
+def _offer(table: Table, question: Question, who: Character[Sheet]) -> None:
+    if not question.moot(table, who) and not any((p.who, p.question) == (who.id, question) for p in table.prompts):
+        table.ask(question, who)
+
+
+def award(table: Table, name: str | None, points: int) -> None:
+    table.need_gm()
+    heroes = [table.cast.find(name)] if name else table.cast.party()
+    if not heroes:
+        raise Refusal("Nobody has a character yet. Players make one with `/character create`.")
+    table.tell(f"The GM awards {count(bounded(points, 'An award', 1, MOST), 'Hero Point')}.")
+    for who in heroes:
+        table.tell(f"{who.bold} · {_change(who, points)}")
+        if who.owner:
+            _offer(table, Legend(), who)
+
+
+def glance(table: Table, who: Character[Sheet], typed: str) -> None:
+    sheet, grave = who.sheet, wounds.major(who.sheet)
+    location = match(typed, LOCATIONS, "location") if typed else next(iter(grave), "")
+    if location not in grave:
+        raise Refusal(f"A Glancing Blow softens a Major Wound, and {who.bold} has none{' there' if typed else ''}.")
+    if len(grave) > 1 and not typed:
+        raise Refusal(f"Which wound? Give `location` as {listing(grave, 'or')}.")
+    table.tell(f"{who.bold} turns it into a **Glancing Blow** · {pay(who, 1)}")
+    regained = -attribute(sheet, location) - wounds.hit_points(sheet, location)
+    wounds.report(table, who, wounds.change(sheet, location, regained))
+    wounds.tell_if_changed(table, who, False)
+
+
+def offer_glancing_blows(table: Table, who: Character[Sheet], before: Mapping[str, int]) -> None:
+    for location in wounds.major(who.sheet) if who.owner else ():
+        if who.sheet.damage[location] != before.get(location):
+            _offer(table, GlancingBlow(location, who.sheet.damage[location]), who)
+
+
+def open_glances(table: Table, who: Character[Sheet]) -> list[Prompt]:
+    """While one is on offer, the character's next turn comes as usual, so a late answer does not cost it (Y26)."""
+    return [p for p in table.prompts if p.who == who.id and isinstance(p.question, GlancingBlow)]
+
+
+class GlancingBlow(Question):
+    blocking = False
+    pings = True
+    topic = "Glancing Blow"
+
+    location: str
+    damage: int
+
+    def text(self, table: Table, who: Character[Sheet]) -> str:
+        return f"a Hero Point turns {who.bold}'s Major Wound to the {self.location.lower()} into a Serious one."
+
+    def options(self, table: Table, who: Character[Sheet]) -> list[Option]:
+        return [Option("spend", f"Glancing Blow: {self.location.lower()}", tone="primary")]
+
+    def answer(self, table: Table, who: Character[Sheet], value: str, typed: str) -> None:
+        glance(table, who, self.location)
+
+    def moot(self, table: Table, who: Character[Sheet]) -> bool:
+        sheet = who.sheet
+        same_wound = sheet.damage.get(self.location) == self.damage and self.location in wounds.major(sheet)
+        return not (same_wound and sheet.hero_points and who.encounter in (0, table.channel))
+
+    @classmethod
+    def orders(cls, table: Table, who: Character[Sheet]) -> Sequence[Option]:
+        return [Option("spend", "Always spend a Hero Point on a Major Wound")] if who.owner else []
+
+
+def seek_ability(table: Table, who: Character[Sheet], typed: str, points: int | None) -> None:
+    """A GM grants it. A player asks the GM to."""
+    if not typed.strip():
+        raise Refusal("Give `ability` the name of the Legendary Ability, as agreed with the GM.")
+    request = Petition(
+        clean_name(typed.replace(",", " "), "ability's name", NAME_LIMIT),
+        bounded(LEGENDARY if points is None else points, "A Legendary Ability's cost", LEGENDARY, MOST),
+    )
+    if request.is_known(who):
+        raise Refusal(f"{who.bold} already has **{plain(request.ability)}**. Name another ability.")
+    if len(who.sheet.legendary) >= ABILITIES:
+        raise Refusal(f"A sheet holds up to {ABILITIES} Legendary Abilities. A GM can change them with `/gm set`.")
+    need_points(who, request.points)
+    if table.is_gm:
+        request.grant(table, who, request.points)
+    else:
+        table.tell(f"{who.bold} seeks the Legendary Ability **{plain(request.ability)}**.")
+        _offer(table, request, who)
+
+
+class Legend(Question):
+    """Offered when an award brings a Legendary Ability within reach."""
+
+    blocking = False
+
+    def text(self, table: Table, who: Character[Sheet]) -> str:
+        return f"{who.bold} has enough Hero Points to seek a Legendary Ability."
+
+    def options(self, table: Table, who: Character[Sheet]) -> list[Option]:
+        return [Option("seek", "Legendary Ability", ask=Input("ability", "Which ability?", limit=NAME_LIMIT))]
+
+    def answer(self, table: Table, who: Character[Sheet], value: str, typed: str) -> None:
+        seek_ability(table, who, typed, None)
+
+    def moot(self, table: Table, who: Character[Sheet]) -> bool:
+        return who.sheet.hero_points < LEGENDARY or len(who.sheet.legendary) >= ABILITIES
+
+
+class Petition(Question):
+    blocking = False
+    for_gm = True
+    pings = True
+
+    ability: str
+    points: int
+
+    def is_known(self, who: Character[Sheet]) -> bool:
+        return fold(self.ability) in map(fold, who.sheet.legendary)
+
+    def grant(self, table: Table, who: Character[Sheet], points: int) -> None:
+        table.tell(f"{who.bold} gains the Legendary Ability **{plain(self.ability)}** · {pay(who, points)}")
+        who.sheet.legendary.append(self.ability)
+
+    def text(self, table: Table, who: Character[Sheet]) -> str:
+        return f"does {who.bold} gain **{plain(self.ability)}** for {self.points} Hero Points?"
+
+    def options(self, table: Table, who: Character[Sheet]) -> list[Option]:
+        return [
+            Option("grant", f"Grant for {self.points}", tone="primary"),
+            Option("cost", "Set another cost", ask=Input("points", "Hero Points, 8 or more", str(self.points))),
+            Option("decline", "Decline"),
+        ]
+
+    def answer(self, table: Table, who: Character[Sheet], value: str, typed: str) -> None:
+        if value == "decline":
+            table.tell(f"The GM declines **{plain(self.ability)}**. {who.bold} keeps the points.")
+        else:
+            self.grant(table, who, read_number(typed, "The cost", LEGENDARY, MOST) if value == "cost" else self.points)
+
+    def moot(self, table: Table, who: Character[Sheet]) -> bool:
+        return who.sheet.hero_points < self.points or self.is_known(who) or Legend().moot(table, who)

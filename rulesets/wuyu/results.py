@@ -1,0 +1,154 @@
+"""The rolls of one check, turn or injury, kept in a form that lets any of them be made again.
+
+A result starts with no dice. `play` rolls whichever are missing, so a Second Chance only has to blank one.
+"""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from rulesets.core.dice import roll_one
+from rulesets.core.state import Character
+from rulesets.core.table import Table
+from rulesets.core.text import plain
+from rulesets.wuyu import d100, wounds
+from rulesets.wuyu.sheet import Sheet
+from rulesets.wuyu.tables import LOCATION_TABLE, result
+
+
+class Trial(Struct, omit_defaults=True):
+    """One person's d100."""
+
+    skill: str
+    chance: int
+    sums: str
+    roll: int = 0
+
+    @classmethod
+    def of(cls, sheet: Sheet, skill: str, difficulty: str = "Normal") -> Trial:
+        return cls(skill, *d100.chance(sheet, skill, difficulty))
+
+
+class Blow(Struct, omit_defaults=True):
+    dice: str
+    modifier: str = "none"
+    location: str = ""
+    d20: int = 0
+    """0 if the location was named."""
+    total: int | None = None
+    sums: str = ""
+    """Empty if no dice were rolled."""
+
+
+class Deed(Struct, omit_defaults=True):
+    """A test, an opposed test, a blow, a test that leads to a blow, or only words."""
+
+    words: str = ""
+    test: Trial | None = None
+    counter: Trial | None = None
+    blow: Blow | None = None
+
+    @property
+    def succeeded(self) -> bool:
+        test, counter = self.test, self.counter
+        if test and counter:
+            return bool(d100.beats(test.roll, test.chance, counter.roll, counter.chance))
+        return test is None or d100.succeeds(test.roll, test.chance)
+
+
+class Result(Struct, omit_defaults=True):
+    actor: int
+    """0 for an injury from no one."""
+    target: int
+    deeds: list[Deed]
+    attack: bool = False
+    """The target's state hangs on it."""
+    before: dict[str, int] = {}
+    """The target's damage before it."""
+    rerolled: list[str] = []
+    id: int = 0
+    channel: int = 0
+    events: dict[int, int] = {}
+    """Each watched character's count of events just after it."""
+
+
+def play(table: Table, outcome: Result) -> None:
+    """Roll what has not been rolled, tell it all, and deal the damage."""
+    actor, target = table.cast.maybe(outcome.actor), table.cast.maybe(outcome.target)
+    was_standing = target is not None and wounds.standing(target.sheet)
+    if target and outcome.attack:
+        target.sheet.damage = dict(outcome.before)
+    for number, deed in enumerate(outcome.deeds, 1):
+        lead = f"**{number}.** " if len(outcome.deeds) > 1 else ""
+        if actor and target and deed.test and deed.counter:
+            _oppose(table, lead, (actor, deed.test), (target, deed.counter))
+        elif actor and deed.test:
+            _test(table, lead, actor, deed.test)
+        elif deed.words:
+            table.tell(f"{lead}{plain(deed.words)} (no roll)")
+        if target and deed.blow and deed.succeeded:
+            _strike(table, deed.blow, actor, target)
+    if target:
+        wounds.tell_if_changed(table, target, was_standing)
+
+
+def _rolled(trial: Trial, chance: int | None = None) -> str:
+    sums = f" ({trial.sums})" if trial.sums else ""
+    halved = "" if chance in (None, trial.chance) else f", halved to {chance}%"
+    return f"{plain(trial.skill)} {trial.chance}%{sums}{halved}: rolled **{d100.face(trial.roll)}**"
+
+
+def _test(table: Table, lead: str, who: Character[Sheet], trial: Trial) -> None:
+    trial.roll = trial.roll or table.dice.die(100)
+    grade = d100.grade(trial.roll, trial.chance)
+    automatic = d100.succeeds(trial.roll, trial.chance) != (trial.roll <= trial.chance)
+    remark = f" ({'01–05 always succeeds' if trial.roll <= 5 else '96–00 always fails'})" if automatic else ""
+    if who.hidden:
+        table.tell(f"{lead}{plain(trial.skill)} → **{grade}**")
+    wounds.report(table, who, f"{lead}{_rolled(trial)} → **{grade}**{remark}")
+
+
+def _oppose(table: Table, lead: str, *sides: tuple[Character[Sheet], Trial]) -> None:
+    (actor, test), (target, counter) = sides
+    secret = actor if actor.hidden else target
+    while True:
+        test.roll, counter.roll = test.roll or table.dice.die(100), counter.roll or table.dice.die(100)
+        if (won := d100.beats(test.roll, test.chance, counter.roll, counter.chance)) is not None:
+            break
+        wounds.report(table, secret, f"-# Both rolled {d100.face(test.roll)}, a tie, so both roll again.")
+        test.roll = counter.roll = 0
+    winner = (actor if won else target).bold
+    if secret.hidden:
+        # Halving, and who passed, would each say something of the hidden skill.
+        told = [f"{who} · {plain(trial.skill) if who.hidden else _rolled(trial)}" for who, trial in sides]
+        table.tell(lead + told[0], told[1], f"{winner} wins.")
+    told = [
+        f"{who} · {_rolled(trial, chance)} → {d100.grade(trial.roll, chance)}"
+        for (who, trial), chance in zip(sides, d100.halved(test.chance, counter.chance), strict=True)
+    ]
+    why = d100.reason(test.roll, test.chance, counter.roll, counter.chance)
+    for line in (lead + told[0], told[1], f"{winner} wins, with {why}."):
+        wounds.report(table, secret, line)
+
+
+def _strike(table: Table, blow: Blow, actor: Character[Sheet] | None, target: Character[Sheet]) -> None:
+    if blow.total is None:
+        blow.total = _roll_damage(table, blow)
+    if not blow.location:
+        blow.d20 = table.dice.die(20)
+        blow.location = result(LOCATION_TABLE, blow.d20)
+    sums = f": {blow.sums}" if blow.sums and not (actor and actor.hidden) else ""
+    place = blow.location.lower() + (f" (d20: {blow.d20})" if blow.d20 else "")
+    table.tell(f"💥 **{blow.total}** damage to the {place}{sums}")
+    wounds.report(table, target, f"{target} · {wounds.change(target.sheet, blow.location, -blow.total)}")
+
+
+def _roll_damage(table: Table, blow: Blow) -> int:
+    thrown = len(table.dice.log)
+    rolled = roll_one(blow.dice, table.dice)
+    total, sums = rolled.total, rolled.text
+    if blow.modifier != "none":
+        extra = roll_one(blow.modifier[1:], table.dice).total * (-1 if blow.modifier[0] == "-" else 1)
+        total, sums = total + extra, f"{sums}, {extra:+} from the damage modifier ({blow.modifier})"
+    blow.sums = sums if len(table.dice.log) > thrown else ""
+    return max(0, total)

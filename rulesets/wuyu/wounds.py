@@ -1,0 +1,91 @@
+"""Hit points by location, wounds, and healing."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from rulesets.core.state import Character
+from rulesets.core.table import Table
+from rulesets.wuyu.attributes import attribute
+from rulesets.wuyu.sheet import MOST, Sheet
+
+
+class Wound(StrEnum):
+    NONE = "unhurt"
+    MINOR = "Minor Wound"
+    SERIOUS = "Serious Wound"
+    MAJOR = "Major Wound"
+
+
+def hit_points(sheet: Sheet, location: str) -> int:
+    return max(-MOST, attribute(sheet, location) - sheet.damage.get(location, 0))
+
+
+def set_hit_points(sheet: Sheet, location: str, points: int) -> None:
+    lost = attribute(sheet, location) - max(-MOST, points)
+    if lost > 0:
+        sheet.damage[location] = lost
+    else:
+        sheet.damage.pop(location, None)
+
+
+def wound(sheet: Sheet, location: str) -> Wound:
+    full, left = attribute(sheet, location), hit_points(sheet, location)
+    if left >= 0:
+        return Wound.MINOR if left < full else Wound.NONE
+    return Wound.SERIOUS if left >= -full else Wound.MAJOR
+
+
+def major(sheet: Sheet) -> list[str]:
+    return [location for location in sheet.damage if wound(sheet, location) is Wound.MAJOR]
+
+
+def standing(sheet: Sheet) -> bool:
+    return not sheet.down and not major(sheet)
+
+
+def change(sheet: Sheet, location: str, amount: int) -> str:
+    """Add to a location's hit points, and say how it stands."""
+    before = hit_points(sheet, location)
+    set_hit_points(sheet, location, before + amount)
+    sheet.events += 1
+    now = wound(sheet, location)
+    state = f"**{now}**" if now in (Wound.SERIOUS, Wound.MAJOR) else now
+    return f"{location} {before} → {hit_points(sheet, location)} of {attribute(sheet, location)} · {state}"
+
+
+def report(table: Table, who: Character[Sheet], numbers: str) -> None:
+    """Numbers about a character: for everyone, or, if it is hidden, for a GM who is asking."""
+    if not who.hidden:
+        table.tell(numbers)
+    elif table.is_gm:
+        table.whisper(numbers)
+
+
+def tell_if_changed(table: Table, who: Character[Sheet], was_standing: bool) -> None:
+    if standing(who.sheet) != was_standing:
+        table.tell(f"{who.bold} is {'down' if was_standing else 'back on their feet'}.")
+
+
+def summary(sheet: Sheet, numbers: bool) -> str:
+    if not numbers:
+        return "down" if not standing(sheet) else "wounded" if sheet.damage else Wound.NONE
+    hurt = [
+        f"{location} {hit_points(sheet, location)}/{attribute(sheet, location)} ({wound(sheet, location).name.lower()})"
+        for location in sheet.damage
+    ]
+    return ", ".join(hurt if standing(sheet) else ["down", *hurt]) or Wound.NONE
+
+
+def rest(table: Table, characters: Sequence[Character[Sheet]]) -> None:
+    """A day's rest (Y25)."""
+    table.tell("🌙 **A day of rest.** Magic points refill, and each wound short of a Major one heals 1 hit point.")
+    for who in characters:
+        sheet, was_standing = who.sheet, standing(who.sheet)
+        grave = major(sheet)
+        told = [change(sheet, location, 1) for location in list(sheet.damage) if location not in grave]
+        told += [f"{location}: a Major Wound needs treating with `/mend`" for location in grave]
+        sheet.magic_spent, sheet.down = 0, False
+        sheet.events += 1
+        if told:
+            report(table, who, f"{who.bold} · {'; '.join(told)}")
+        tell_if_changed(table, who, was_standing)

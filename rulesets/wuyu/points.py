@@ -18,7 +18,7 @@ from rulesets.wuyu.tables import PROFESSIONS
 PRICE = 10
 """Of an advanced skill."""
 _STAPLES = ("Perception", "Resilience", "Persistence", "Dodge", "Athletics")
-_ENTRY = re.compile(r"(.*?[^\s:=])[\s:=]*([+−-]?\d+) ?%?")
+_ENTRY = re.compile(r"(.*?[^\s:=])[\s:=]*(?<![\d.])([+−-]?\d+) ?%?")
 _LEFTOVERS = (
     Option("spend", "Spend them for me", tone="primary"),
     Option("edit", "Change my list"),

@@ -52,7 +52,7 @@ _TEXTS = {
     "Motivation": ("motivation", TEXT_LIMIT),
     "Spells and martial arts": ("arts", TEXT_LIMIT),
 }
-_LISTS = {"Traits": ("traits", 3, TRAIT_LIMIT), "Legendary Abilities": ("legendary", ABILITIES, NAME_LIMIT)}
+_LISTS = (("traits", 3, TRAIT_LIMIT), ("legendary", ABILITIES, NAME_LIMIT))
 
 
 def editable(sheet: Sheet) -> list[Field]:
@@ -61,7 +61,7 @@ def editable(sheet: Sheet) -> list[Field]:
         fields.number("Hero Points", sheet, "hero_points", 0, MOST),
         *_body(sheet),
         *(_skill(sheet, name) for name in dict.fromkeys([*skills.known(sheet), *skills.ADVANCED])),
-        Field("Add skill", ", ".join(skills.advanced(sheet)), partial(_add_skill, sheet)),
+        Field("Advanced skills", ", ".join(skills.advanced(sheet)), partial(_add_skill, sheet), (), ["Add skill"]),
         fields.choice("Race", sheet, "race", RACES),
         fields.choice("Subsistence", sheet, "subsistence", SUBSISTENCE),
         fields.choice("Profession", sheet, "profession", PROFESSIONS),
@@ -70,7 +70,8 @@ def editable(sheet: Sheet) -> list[Field]:
         _belief("Religion", sheet, "religion", BELIEFS.religions),
         fields.number("Age", sheet, "age", 1, AGE_MOST),
         *(fields.words(name, sheet, key, limit) for name, (key, limit) in _TEXTS.items()),
-        *(_list(name, sheet, *shape) for name, shape in _LISTS.items()),
+        *(_trait(sheet, place) for place in range(len(sheet.traits))),
+        Field("Legendary Abilities", ", ".join(sheet.legendary), partial(_set_abilities, sheet)),
         fields.number("Iron shu", sheet, "money", 0, MONEY_MOST, ["Money"]),
         Field("Gear", gear.written(sheet.gear), lambda typed: setattr(sheet, "gear", gear.read(_or_nothing(typed)))),
         fields.flag("Enslaved", sheet, "enslaved"),
@@ -154,14 +155,17 @@ def _belief(name: str, sheet: Sheet, key: str, beliefs: Iterable[str]) -> Field:
     return Field(name, getattr(sheet, key) or "none", write, choices)
 
 
-def _list(name: str, sheet: Sheet, key: str, most: int, limit: int) -> Field:
+def _trait(sheet: Sheet, place: int) -> Field:
     def write(typed: str) -> None:
-        entries = [clean_name(part, "entry", limit) for part in points.parts(_or_nothing(typed))]
-        if len(entries) > most:
-            raise Refusal(f"{name} takes up to {most}, with commas between them.")
-        setattr(sheet, key, entries)
+        sheet.traits[place] = clean_name(typed, "trait", TRAIT_LIMIT)
 
-    return Field(name, ", ".join(getattr(sheet, key)), write)
+    return Field(f"Trait {place + 1}", sheet.traits[place], write)
+
+
+def _set_abilities(sheet: Sheet, typed: str) -> None:
+    sheet.legendary = [clean_name(part, "ability's name", NAME_LIMIT) for part in points.parts(_or_nothing(typed))]
+    if len(sheet.legendary) > ABILITIES:
+        raise Refusal(f"A sheet holds up to {ABILITIES} Legendary Abilities. List fewer, with commas between them.")
 
 
 def mend(table: Table, sheet: Sheet, before: Sheet) -> None:
@@ -202,7 +206,7 @@ def problems(sheet: Sheet) -> list[str]:
         "events": 0 <= sheet.events < 2**50,
     }
     sound |= {key: len(getattr(sheet, key)) <= limit for key, limit in _TEXTS.values()}
-    for key, most, limit in _LISTS.values():
+    for key, most, limit in _LISTS:
         sound[key] = len(getattr(sheet, key)) <= most and _within(map(len, getattr(sheet, key)), 1, limit)
     return [f"`{key}` holds something that Wu-Yu does not have, or too much." for key, ok in sound.items() if not ok]
 

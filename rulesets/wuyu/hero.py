@@ -12,6 +12,7 @@ from rulesets.core.table import Table
 from rulesets.core.text import clean_name, count, listing, plain
 from rulesets.wuyu import wounds
 from rulesets.wuyu.attributes import attribute
+from rulesets.wuyu.points import parts
 from rulesets.wuyu.sheet import ABILITIES, MOST, NAME_LIMIT, Sheet
 from rulesets.wuyu.tables import LOCATIONS
 
@@ -108,7 +109,7 @@ def seek_ability(table: Table, who: Character[Sheet], typed: str, points: int | 
     if not typed.strip():
         raise Refusal("Give `ability` the name of the Legendary Ability, as agreed with the GM.")
     request = Petition(
-        clean_name(typed.replace(",", " "), "ability's name", NAME_LIMIT),
+        clean_name(" ".join(parts(typed)), "ability's name", NAME_LIMIT),
         bounded(LEGENDARY if points is None else points, "A Legendary Ability's cost", LEGENDARY, MOST),
     )
     if request.is_known(who):

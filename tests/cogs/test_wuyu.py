@@ -49,3 +49,17 @@ async def test_gear_is_taken_dropped_and_paid_for(duel):
     shown = await duel("ann: /gear drop:rope shu:-4")
     assert "Load 1 ENC" in shown and "9 → 5" in shown
     assert "cannot spend 6" in await duel.refused("ann: /gear shu:-6")
+
+
+async def test_a_sheet_comes_back_from_its_export_whatever_its_text_holds(duel):
+    await duel("""
+        gm: /gm set character:Kya field:"Trait 1" value:"Blunt, honest, loud; kind"
+        gm: /gm set character:Kya field:"Advanced skills" value:"Lore (Area 51) 40"
+        gm: /gm set character:Kya field:"Damage modifier" value:2d6
+        gm: /injure character:Kya amount:5000
+        ann: /character export
+        gm: /game end
+        gm: /game start ruleset:wuyu
+        bo: /character import file:kya.json
+    """)
+    assert "Lore (Area 51) 40%" in await duel('bo: /check skill:"lore area 51"')

@@ -67,7 +67,6 @@ class Result(Struct, omit_defaults=True):
     """The target's damage before it."""
     rerolled: list[str] = []
     id: int = 0
-    channel: int = 0
     events: dict[int, int] = {}
     """Each watched character's count of events just after it."""
 

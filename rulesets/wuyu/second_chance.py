@@ -16,8 +16,14 @@ from rulesets.wuyu import d100, hero, results
 from rulesets.wuyu.results import Deed, Result
 from rulesets.wuyu.sheet import Sheet
 
-LATEST = Kind("latest roll", Result)
-"""By player's character: the last result that it had a part in."""
+
+class Latest(Struct):
+    """A channel's last result for each player's character who had a part in one."""
+
+    results: dict[int, Result] = {}
+
+
+LATEST = Kind("latest rolls", Latest)
 
 
 class Roll(Struct, frozen=True):
@@ -45,11 +51,13 @@ def resolve(table: Table, result: Result) -> None:
         who.sheet.events += 1
     # An NPC who goes on to someone else has built nothing on this roll, unless the roll was an attack on it.
     watched = [who for who in involved if who.owner or (who is target and result.attack)]
-    result.id, result.channel = table.new_id(), table.channel
+    result.id = table.new_id()
+    for deed in result.deeds:
+        deed.words = ""  # Told once, and not kept
     result.events = {who.id: who.sheet.events for who in watched}
     for who in involved:
         if who.owner:
-            table.records.put(LATEST, who.id, result)
+            table.records.ensure(LATEST, table.channel).results[who.id] = result
             if not (offer := SecondChance(result.id)).moot(table, who):
                 table.ask(offer, who)
     if target and result.attack:
@@ -58,12 +66,17 @@ def resolve(table: Table, result: Result) -> None:
 
 def latest(table: Table, who: Character[Sheet]) -> Result | None:
     """The character's last result in this channel, unless something has been built on it since."""
-    result = table.records.get(LATEST, who.id)
-    if result is None or result.channel != table.channel:
+    result = (table.records.get(LATEST, table.channel) or Latest()).results.get(who.id)
+    if result is None:
         return None
     if not all(map(table.cast.maybe, filter(None, (result.actor, result.target)))):
         return None
-    return result if all(table.cast.get(one).sheet.events == n for one, n in result.events.items()) else None
+    return result if all(_events(table, one) == n for one, n in result.events.items()) else None
+
+
+def _events(table: Table, character_id: int) -> int | None:
+    who: Character[Sheet] | None = table.cast.maybe(character_id)
+    return who.sheet.events if who else None
 
 
 def rolls(table: Table, who: Character[Sheet]) -> list[Roll]:

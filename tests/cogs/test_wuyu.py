@@ -63,3 +63,15 @@ async def test_a_sheet_comes_back_from_its_export_whatever_its_text_holds(duel):
         bo: /character import file:kya.json
     """)
     assert "Lore (Area 51) 40%" in await duel('bo: /check skill:"lore area 51"')
+
+
+async def test_a_second_chance_moves_with_an_exported_game(chat):
+    await chat("""
+        gm: /game start ruleset:wuyu name:W
+        ann: /character create name:Kya quick:true
+        dice: 99
+        ann: /check skill:Dodge
+        gm: /game export
+        gm in other: /game import file:w-game.json
+    """)
+    assert "Hero Points 2 → 1" in await chat('ann in other: /hero use:"Second Chance"')

@@ -78,6 +78,15 @@ def doctor() -> None:
 
 
 @app.command()
+def health() -> None:
+    """Succeed if the bot is running and connected. For a container's health check."""
+    from bot import health
+
+    with _plain_errors():
+        health.check(settings.load())
+
+
+@app.command()
 def backup(folder: Annotated[Path, typer.Argument(help="Where to make the backup's dated folder.")]) -> None:
     """Copy every data file. The bot can keep running."""
     from bot.data import backups

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 DELAY = 1.0
+EDIT_DELAY = 5.0
 """Turns that come faster than this share one edit."""
 _OLD_EDITS = 30046
 
@@ -52,8 +53,10 @@ class Trackers:
         self._busy: set[tuple[int, int]] = set()
 
     def follow(self, server: int, table: Table, outcome: Outcome[Any]) -> None:
-        if outcome.moved and (_wanted(table) or table.records.get(PIN, table.channel) is not None):
-            self._plan(server, table.records.game, table.channel, DELAY)
+        if outcome.moved:
+            wanted, posted = _wanted(table), table.records.get(PIN, table.channel) is not None
+            if wanted or posted:
+                self._plan(server, table.records.game, table.channel, EDIT_DELAY if wanted and posted else DELAY)
 
     def _plan(self, server: int, game: int, channel: int, delay: float) -> None:
         self.bot.alarms.soon(("tracker", game, channel), delay, partial(self._update, server, game, channel))

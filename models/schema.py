@@ -1,9 +1,12 @@
 """Making a server's file and bringing it up to date. It blocks, so call it off the event loop."""
 
+import os
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import migrations
@@ -80,14 +83,34 @@ def copy(source: Path, target: Path) -> None:
 
 
 def prepare(path: Path) -> None:
-    # SQLite gives the -wal and -shm files this file's permissions.
     if not path.exists():
-        path.touch(mode=0o600)
-    found = revision(path)
-    if found == HEAD:
-        return
+        _write_new(path)
+    elif (found := revision(path)) != HEAD:
+        with _ALEMBIC:
+            _upgrade(path, found)
+
+
+@cache
+def _blank(head: str) -> bytes:
+    """What Alembic makes of an empty file. A run takes 20 ms and leaves garbage, so new servers share one."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, head)
+        path.touch()
+        _upgrade(path, None)
+        return path.read_bytes()
+
+
+def _write_new(path: Path) -> None:
     with _ALEMBIC:
-        _upgrade(path, found)
+        blank = _blank(HEAD)
+    # SQLite gives the -wal and -shm files this file's permissions.
+    partial = path.with_name(path.name + ".partial")
+    partial.touch(mode=0o600)
+    with partial.open("wb") as file:
+        file.write(blank)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
 
 
 def _upgrade(path: Path, found: str | None) -> None:

@@ -98,6 +98,8 @@ def encounter(table: Table, fight: Encounter) -> None:
 
 def seated(table: Table) -> None:
     """The rules may count on everyone who rolls initiative having a turn."""
+    problems = table.rules.fight_problems(table)
+    need(not problems, " ".join(problems[:5]))
     for who in table.order.members() if table.fighting else ():
         due = not table.order.turns(who) and table.rules.initiative(table, who, [])
         need(not due, f"`turns` has none for {who.bold}.")

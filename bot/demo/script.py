@@ -11,7 +11,7 @@ from bot.demo.chosen import ChosenDice
 from bot.demo.limits import Json
 from bot.demo.lines import ScriptError
 from bot.demo.shown import Shown
-from bot.demo.simulator import MAIN, Impossible, Rejected, Simulator, simulate
+from bot.demo.simulator import MAIN, Impossible, Rejected, Request, Simulator, simulate
 from rulesets.core.durations import read_duration
 from rulesets.core.fields import read_flag
 from rulesets.core.names import fold
@@ -77,11 +77,11 @@ class Stage:
         start = len(simulator.requests)
         if who == "restart":
             await simulator.restart()
-            self.last = shown.read(simulator.requests[start:], simulator.names())
+            self.last = shown.read(self._posted(start), simulator.names())
             return None
         if who == "wait":
             await simulator.env.advance_time(read_duration(what))
-            requests = simulator.requests[start:]
+            requests = self._posted(start)
         else:
             person, _, place = who.partition(" in ")
             try:
@@ -93,11 +93,14 @@ class Stage:
                 return self.last
             requests = simulator.requests[start:]
             await simulator.env.advance_time(PAUSE)
-            # Of what follows, new messages count. The tracker's silent edits do not.
-            requests += [r for r in simulator.requests[start + len(requests) :] if r.method == "POST"]
+            requests += self._posted(start + len(requests))
         self.last = shown.read(requests, simulator.names())
         self.uploads |= self.last.files
         return self.last
+
+    def _posted(self, start: int) -> list[Request]:
+        """What the bot has posted by itself. The tracker's silent edits do not count."""
+        return [request for request in self.simulator.requests[start:] if request.method == "POST"]
 
     async def _act(self, person: str, place: str, what: str) -> None:
         actor, channel = self.simulator.enter(person, place)

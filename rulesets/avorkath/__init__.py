@@ -54,6 +54,10 @@ class Avorkath(Ruleset[Sheet, Fight]):
     def problems(self, character: Who) -> list[str]:
         return sheet.problems(character.sheet)
 
+    def fight_problems(self, table: Game) -> list[str]:
+        board = table.encounter.state.board if table.encounter else None
+        return board.problems() if board else []
+
     def values(self, table: Game, character: Who) -> dict[str, int]:
         return super().values(table, character) | {name: will.value(table, character, name) for name in VALUES}
 

@@ -48,6 +48,22 @@ class Board(Struct, omit_defaults=True):
         column, row = place(square)
         return 0 <= column < self.width and 0 <= row < self.height
 
+    def problems(self) -> list[str]:
+        if not (0 < self.width <= SIDE and 0 < self.height <= SIDE and len(self.ground) == ROW * (self.height + 2)):
+            return [f"The map's `width` and `height` go from 1 to {SIDE}, and its `ground` must be as large."]
+        # Paths are kept on the map by the wall around it.
+        fits = all(
+            kind in (OPEN, WALL, WATER, CLIFF) if self.holds(square) else kind == WALL
+            for square, kind in enumerate(self.ground)
+        )
+        placed = all(map(self.holds, [*self.trail, *(token.square for token in self.tokens.values())]))
+        checks = {
+            "The map's `ground` has an unknown kind of square, or a gap in the wall around it.": fits,
+            "A token or the `trail` is off the map.": placed,
+            "A token's facing goes from 0 to 7.": all(0 <= t.facing < len(FACINGS) for t in self.tokens.values()),
+        }
+        return [problem for problem, holds in checks.items() if not holds]
+
     def resize(self, width: int, height: int) -> None:
         """Keep whatever still fits."""
         ground = [WALL] * (ROW * (height + 2))

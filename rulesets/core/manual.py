@@ -57,8 +57,9 @@ def search(rules: Ruleset, typed: str) -> list[str]:
 def look_up(rules: Ruleset, typed: str) -> Card:
     pages = topics(rules.manual)
     found = search(rules, typed)
+    numbered = {fold(title.split()[0]): title for title in pages if _RULING.fullmatch(title.split()[0])}
     try:
-        title = match(typed, pages, "topic")
+        title = numbered.get(fold(typed)) or match(typed, pages, "topic")
     except NoMatch:
         if not found:
             near = listing((f"**{name}**" for name in nearest(typed, list(pages))), "or")

@@ -12,7 +12,9 @@ from rulesets.core.table import Table
 from rulesets.core.text import clean_name, echo, listing
 
 GROUP = 50
-_STAT = re.compile(r"\s*([^\d,;:=+−-][^,;:=]*?)\s*(?:[:=]\s*([^\s,;]+)|([+−-]?\d+)(?![^\s,;]))[\s,;]*")
+_STAT = re.compile(
+    r"\s*((?:\d(?=[^\W\d]))?[^\d,;:=+−-][^,;:=]*?)\s*(?:[:=]\s*([^\s,;]+)|([+−-]?\d+)(?![^\s,;]))[\s,;]*"
+)
 
 
 def read_stats(typed: str) -> dict[str, str]:

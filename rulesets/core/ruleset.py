@@ -224,6 +224,10 @@ class Ruleset(ABC, Generic[S, F]):
         """What makes an imported sheet illegal, beyond a field being out of its range."""
         return []
 
+    def fight_problems(self, table: Table[S, F]) -> list[str]:
+        """What makes an imported encounter's own state, or a question in its channel, impossible."""
+        return []
+
     def values(self, table: Table[S, F], character: Character[S]) -> dict[str, int]:
         """What `[name]` reads in a roll, derived values included."""
         return {f.name: f.value for f in self.fields(table, character) if isinstance(f.value, int)}

@@ -70,6 +70,10 @@ class Wizard:
             self.draft.rolls[key] = self.table.dice.roll(count, sides)
         return list(self.draft.rolls[key])
 
+    def has_rolled(self, key: str, count: int, sides: int) -> bool:
+        """For a roll that the rules allow once, which going back must not take back."""
+        return f"{key} {count}d{sides}" in self.draft.rolls
+
     def choose(
         self, key: str, title: str, options: Sequence[Option], *, text: str = "", auto: str | None = None
     ) -> str:

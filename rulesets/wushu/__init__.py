@@ -62,6 +62,9 @@ class Wushu(Ruleset[Any, Fight]):
     def problems(self, character: Character) -> list[str]:
         return edits.problems(character)
 
+    def fight_problems(self, table: Table) -> list[str]:
+        return rounds.problems(table)
+
     def summary(self, table: Table, character: Character, numbers: bool) -> str:
         return pages.summary(table, character, numbers)
 

@@ -46,6 +46,18 @@ def leave(table: Table, who: Character) -> None:
         who.sheet.health = who.sheet.max_health
 
 
+def problems(table: Table) -> list[str]:
+    if not table.fighting:
+        return []
+    state, members = table.fight.state, list(table.order.members())
+    listed = sorted([*state.heroes, *state.bosses, *state.mooks]) == sorted(table.fight.members)
+    if not (listed and all(who.id in state.side(who.sheet) for who in members)):
+        return ["`heroes`, `bosses` and `mooks` must list each of the `members` once, under its own kind."]
+    counters = [prompt.question for prompt in table.prompts if isinstance(prompt.question, foes.Counter)]
+    wrong = any(counter.hero in (*state.bosses, *state.mooks) for counter in counters)
+    return ["A counter's `hero` must be a hero."] * wrong
+
+
 def end_turn(table: Table, who: Character) -> None:
     if isinstance(who.sheet, Boss):
         foes.pay_debt(table, who)

@@ -211,3 +211,12 @@ async def test_one_user_flooding_is_slowed_and_nobody_else_is(discord, host):
     answers = await asyncio.gather(*[await discord.interact(HERE, ANN, 2, roll) for _ in range(50)])
     assert sum("Try again in" in answer.text for answer in answers) == 20
     assert not (await discord.slash(HERE, GM, "roll", dice="1d6")).private
+
+
+async def test_the_health_check_passes_only_while_the_bot_is_connected(discord, host):
+    process = await host.start()
+    await discord.until((host.data / "heartbeat-0").exists)
+    assert await (await host.launch("health")).wait() == 0
+    process.terminate()
+    await process.wait()
+    assert await (await host.launch("health")).wait() == 1

@@ -185,3 +185,18 @@ async def test_an_import_that_fails_at_the_last_moment_leaves_nothing(party, mon
     await party("gm in lounge: /game import file:tiny-game.json")
     assert query(party, "SELECT count(*) FROM journal") == [(2 * entries + 1,)]
     assert not query(party, "SELECT * FROM records WHERE kind = 'arriving'")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "more", "edit", "cause"),
+    [
+        ("avorkath", "gm: /map size:5x5", lambda state: state["board"].update(trail=[999]), "off the map"),
+        ("avorkath", "gm: /map size:5x5", lambda state: state["board"].update(height=9), "as large"),
+        ("wushu", "", lambda state: state["heroes"].append(state["bosses"].pop()), "its own kind"),
+    ],
+)
+async def test_a_games_own_encounter_state_is_checked(chat, ruleset, more, edit, cause):
+    await chat(skirmish(ruleset) + more)
+    document = await exported(chat, "gm: /game export")
+    edit(record(document, "encounter")["state"])
+    assert cause in await chat.refused(f"gm in lounge: /game import file:{attach(chat, document)}")

@@ -172,3 +172,8 @@ async def test_nothing_is_deleted_while_discord_cannot_confirm_the_removal(party
     assert server.path.exists()
     await party("wait: 1 day")
     assert not server.path.exists()
+
+
+async def test_a_deleted_charmers_name_leaves_the_sheets_of_the_charmed(chat):
+    await chat(skirmish("avorkath") + "gm: /will character:Bo charm:3 charmer:Kya\n" + deleting("ann"))
+    assert b"Kya" not in on_disk(chat)

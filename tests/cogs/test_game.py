@@ -122,3 +122,7 @@ async def test_rules_are_looked_up_in_the_games_page(party):
     assert "Only players' characters" in await party("ann: /rules topic:t1")
     assert "Striking" in await party("ann: /rules topic:heart")
     assert "say nothing of" in await party.refused("ann: /rules topic:zebras")
+
+
+async def test_a_rulings_number_wins_over_a_title_with_the_same_word(chat):
+    assert "Turnkeeper's ruling" in await chat("gm: /game start ruleset:d20\ngm: /rules topic:d20")

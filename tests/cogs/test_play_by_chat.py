@@ -174,10 +174,11 @@ async def test_dms_go_only_to_those_who_ask(fight):
 
 async def test_the_tracker_follows_the_fight_and_survives_deletion(fight):
     [pinned] = [message for message in messages(fight) if message.pinned]
-    await fight("dice: 6\nann: /strike target:Ogre")
+    await fight("dice: 6\nann: /strike target:Ogre\nwait: 5s")
     assert "Hearts 8" in pinned.embeds[0]["description"]
     fight.simulator.env.backend.delete_message(pinned.channel_id, pinned.id)
     assert (await fight("bo: /pass")).calls == 1
+    await fight("wait: 5s")
     assert sum(message.pinned for message in messages(fight)) == 1
     await fight("gm: /encounter end")
     assert not any(message.pinned for message in messages(fight))
@@ -185,7 +186,7 @@ async def test_the_tracker_follows_the_fight_and_survives_deletion(fight):
 
 async def test_a_failing_tracker_fails_no_turn(fight):
     fight.simulator.env.inject_error("PATCH", "/channels/*", status=500, times=None)
-    assert (await fight("ann: /pass")).pinged == ["bo"]
+    assert (await fight("ann: /pass\nwait: 5s\nbo: /pass")).pinged == ["gm"]
 
 
 @pytest.mark.parametrize("flag", ["embed_links", "attach_files", "pin_messages", "manage_webhooks"])

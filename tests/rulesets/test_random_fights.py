@@ -129,6 +129,7 @@ def check_state(table):
         for field in table.rules.fields(table, deepcopy(who)):
             if isinstance(field.value, int):
                 field.write(str(field.value))
+    assert table.rules.fight_problems(table) == []
     for prompt in prompts.blocking(table):
         default = prompt.question.default(table, prompts.subject(table, prompt))
         assert default in [option.value for option in prompts.options(table, prompt)]

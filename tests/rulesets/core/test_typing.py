@@ -68,3 +68,7 @@ def test_vowel_marks_tell_names_apart_where_accents_do_not():
 def test_a_number_in_a_name_is_never_completed():
     with pytest.raises(Refusal):
         match("guard 1", ["Guard 12", "Guard 2"], "character")
+
+
+def test_a_stat_can_start_with_a_digit():
+    assert read_stats("1H Sword 50, 2H Axe 40") == {"1H Sword": "50", "2H Axe": "40"}

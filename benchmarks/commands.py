@@ -18,10 +18,10 @@ from rulesets.core import catalog
 
 HERE = Path(__file__).parent
 REPEATS = 5
-HEAVY = re.compile(r"/(odds|map|boss add|game (transcript|export|import)|character (export|import))|button privacy")
+HEAVY = re.compile(r"/(odds|map|boss add|boss odds|mooks add|\w+ (transcript|export|import))")
 """Pictures, simulations and exports, which have no target."""
 TURN = re.compile(
-    r"/(harm|wound|hinder|control|direct|cover|assist|heal|boss act|attack|action|stunt|act|move|pass|spend)$"
+    r"/(harm|wound|hinder|control|direct|cover|assist|heal|boss act|attack|action|stunt|act|move|pass|combat|react)$"
 )
 
 
@@ -32,11 +32,10 @@ async def time_step(bench, server, step, dice):
         await bench.stage(server, channel, "restore", dice)
         floors.append((await bench.send(server, channel, bench.floor()))[2])
         answer, calls, cpu = await bench.send(server, channel, step)
+        if answer.text.startswith(REFUSED):
+            break
         ours.append(cpu)
         drawn = bool(answer.files)
-        if answer.text.startswith(REFUSED):
-            ours = []
-            break
     await bench.stage(server, channel, "restore", dice)
     del discord.sent[shown:]
     return ours and (statistics.median(ours), statistics.median(floors), calls, drawn)
@@ -51,9 +50,14 @@ async def play(bench, game, server, large, results):
     for line in f"{example}\n{shared}".splitlines():
         if line.startswith("dice:"):
             dice = line[5:].split()
+        if written := re.match(r"(\w+): write (.*)", line):
+            bench.write(channel, *written.groups())
         if not re.match(r"\w+: (/|click|pick|fill|apps)", line) or line.startswith("expect"):
             continue
-        step, typing = bench.read(line, channel)
+        try:
+            step, typing = bench.read(line, channel)
+        except LookupError:
+            continue  # This game has no such control. What no game has is listed at the end.
         if large:
             await bench.stage(server, channel, "keep crowd")
         await bench.stage(server, channel, "save")
@@ -61,9 +65,11 @@ async def play(bench, game, server, large, results):
             if timed := await time_step(bench, server, one, dice):
                 results[one.name, game, large].append(timed)
         await bench.stage(server, channel, "back" if large else "restore", dice)
+        shown = len(bench.discord.sent)
         await bench.send(server, channel, step)
+        for data in (data for sent in bench.discord.sent[shown:] for data in sent.files.values()):
+            bench.discord.uploads["last"] = data
         dice = await bench.stage(server, channel, "history" if large and step.name == "/game start" else "save")
-        bench.discord.uploads |= {name: data for sent in bench.discord.sent[-9:] for name, data in sent.files.items()}
 
 
 def ratio(timings):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.demo import lines
 from rulesets.core.fields import read_flag
-from tests.support.loopback import Host, loopback
+from tests.support.loopback import Host, Sent, loopback, user
 
 EXTRAS = Path(__file__).with_name("extras")
 
@@ -71,6 +71,10 @@ class Rig:
     def person(self, name):
         return self.people.setdefault(name, len(self.people) + 1)
 
+    def write(self, channel, name, text):
+        """Ordinary chat."""
+        self.discord.sent.append(Sent({"content": text}, channel, author=user(self.person(name))))
+
     def read(self, line, channel):
         """A person's line as a step, and the same command's autocompletions."""
         name, _, what = (part.strip() for part in line.partition(":"))
@@ -86,7 +90,9 @@ class Rig:
                 f"menu {menu}", who, 2, data | {"resolved": {"messages": {str(target.id): target.payload()}}}
             ), []
         if verb == "fill":
-            form = next(s for s in seen if s.kind == 9 and s.viewer == who).body
+            form = next(s for s in seen if s.viewer == who).body
+            if "custom_id" not in form:
+                raise LookupError(line)
             boxes = [{"type": 4, "custom_id": key, "value": text} for key, text in lines.boxes(form, rest).items()]
             data = {"custom_id": form["custom_id"], "components": [{"type": 18, "component": box} for box in boxes]}
             return Step(f"form {form['custom_id'].partition(':')[0]}", who, 5, data), []

@@ -3,6 +3,9 @@
 from sqlalchemy import Index, MetaData, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+IS_POST = text("kind IN ('say', 'story')")
+"""The entries that are looked up by their message. SQLite uses their index only for a query with these very words."""
+
 
 class Base(DeclarativeBase):
     metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s"})
@@ -31,6 +34,7 @@ class JournalEntry(Base):
         Index("journal_by_game", "game"),
         Index("journal_by_user", "user", "game"),
         Index("journal_by_interaction", "interaction", unique=True),
+        Index("journal_posts", "channel", "message", sqlite_where=IS_POST),
         Index("journal_unsent", "id", sqlite_where=text("message IS NULL")),
     )
 

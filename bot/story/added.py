@@ -45,7 +45,7 @@ async def add(bot: Turnkeeper, interaction: discord.Interaction, message: discor
         table = await bot.desk.lay(server, origin)
         _ = table.game
         need_author_or_gm(table, author, "add it to the story")
-        if entry := await journal.added(server, author, message.id):
+        if entry := await journal.added(server, message.channel.id, message.id):
             # It stays under the name that it was added with.
             lines = [entry.text.partition("\n")[0], *quoted(text)] if entry.text else _lines(table, author, text)
             await server.rewrite(replace(entry, text="\n".join(lines)))
@@ -59,7 +59,7 @@ async def add(bot: Turnkeeper, interaction: discord.Interaction, message: discor
 
 async def remove(bot: Turnkeeper, interaction: discord.Interaction, message: discord.Message) -> str:
     async with bot.store.open(bot.desk.server_of(interaction)) as server:
-        entry = await journal.added(server, message.author.id, message.id)
+        entry = await journal.added(server, message.channel.id, message.id)
         if entry is None or not entry.text:
             raise Refusal("That message is not in the story, and is not a `/say` post, so there is nothing to delete.")
         table = await bot.desk.lay(server, origin_of(interaction), game=entry.game)

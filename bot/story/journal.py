@@ -2,18 +2,38 @@
 
 from collections.abc import AsyncIterator
 
-from sqlalchemy import ColumnElement, or_
+from sqlalchemy import ColumnElement, or_, select, text
 
 from bot.story.speech import SAY, STORY
 from models.journal import Entry
 from models.server import Server
 from models.store import Store
+from models.tables import IS_POST
 from models.tables import JournalEntry as Row
 from rulesets.core.table import Table
 
 PAGE = 100
 PARTS = "messages"
 """The key in an entry's detail for its messages' ids, when it has several."""
+
+# Times have no index, which every turn would pay for, but they grow with ids, so this bisects. Added chat is the
+# exception: it keeps the time at which it was written, so the last line looks past the bisection's answer for it.
+_LAST_UNTIL = text("""
+    WITH RECURSIVE search(low, step) AS (
+        SELECT 0, 1 << 40
+        UNION ALL
+        SELECT coalesce((
+            SELECT CASE WHEN at <= :moment THEN id END FROM journal
+            WHERE game = :game AND id >= low + step AND kind != 'story' ORDER BY id LIMIT 1
+        ), low), step / 2
+        FROM search WHERE step > 0
+    )
+    SELECT coalesce(
+        (SELECT id - 1 FROM journal WHERE game = :game AND id > (SELECT max(low) FROM search) AND at > :moment
+         ORDER BY id LIMIT 1),
+        (SELECT max(id) FROM journal WHERE game = :game), 0
+    )
+""")
 
 
 def _told(table: Table) -> list[ColumnElement[bool]]:
@@ -46,22 +66,16 @@ async def pages(store: Store, key: int, table: Table) -> AsyncIterator[list[Entr
 
 async def last_by_asker(server: Server, table: Table) -> Entry | None:
     """The last that they wrote. An added post is journalled later than that, so it need not be the last entry."""
-    own = await server.entries(*_told(table), Row.user == table.user, newest_first=True, limit=PAGE)
-    return max(own, key=lambda entry: entry.at, default=None)
+    own = select(Row.id, Row.at).where(*_told(table), Row.user == table.user).order_by(Row.id.desc()).limit(PAGE)
+    recent = own.subquery()
+    newest = select(recent.c.id).order_by(recent.c.at.desc(), recent.c.id.desc()).limit(1).scalar_subquery()
+    return next(iter(await server.entries(Row.id == newest, limit=1)), None)
 
 
 async def last_until(server: Server, table: Table, moment: float) -> int:
-    """The id that the journal had reached at a time. Times have no index, but they grow with ids, so it bisects."""
-    latest = await before(server, table, None, 1)
-    low, high = 0, latest[0].id if latest else 0
-    while low < high:
-        middle = (low + high) // 2
-        found = await server.entries(*_told(table), Row.kind != STORY, Row.id > middle, Row.id <= high, limit=1)
-        if found and found[0].at <= moment:
-            low = found[0].id
-        else:
-            high = middle
-    return low
+    """The id just before the first entry that is later than a time."""
+    found: int = await server.connection.scalar(_LAST_UNTIL, {"game": table.game.id, "moment": moment})
+    return found
 
 
 def messages_of(entry: Entry) -> list[int]:
@@ -73,11 +87,12 @@ async def said(server: Server, channel: int, message: int) -> Entry | None:
     """The `/say` post that a message is part of."""
     # Ids grow with time, so it starts at this message or shortly before. An imported entry has no interaction.
     here = [Row.channel == channel, Row.kind == SAY, Row.interaction.is_not(None), Row.message.between(1, message)]
-    near = await server.entries(*here, newest_first=True, limit=10)
+    nearest = select(Row.id).where(IS_POST, *here).order_by(Row.message.desc()).limit(10)
+    near = await server.entries(Row.id.in_(nearest), newest_first=True, limit=10)
     return next((entry for entry in near if message in messages_of(entry)), None)
 
 
-async def added(server: Server, author: int, message: int) -> Entry | None:
+async def added(server: Server, channel: int, message: int) -> Entry | None:
     """The entry that "Add to story" made of a message."""
-    found = await server.entries(Row.user == author, Row.kind == STORY, Row.message == message, limit=1)
-    return next(iter(found), None)
+    made = select(Row.id).where(IS_POST, Row.channel == channel, Row.message == message, Row.kind == STORY)
+    return next(iter(await server.entries(Row.id.in_(made), limit=1)), None)

@@ -1,7 +1,6 @@
 """`/recap`: what happened since someone's last post, a screen at a time."""
 
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
 
 from bot.story import journal, markup
 from bot.story.speech import STORY
@@ -60,21 +59,14 @@ def _fill(entries: Iterable[Entry], table: Table, server: int) -> dict[int, str]
     return items
 
 
-async def _start_at(server: Server, table: Table, moment: float) -> int:
-    """The last entry to leave out. Chat that was written by then may have been added to the story later."""
-    start = await journal.last_until(server, table, moment)
-    written = takewhile(lambda entry: entry.at <= moment, await journal.after(server, table, start, journal.PAGE))
-    return max((entry.id for entry in written), default=start)
-
-
 async def opening(server: Server, table: Table, since: str | None) -> Post:
     if since is not None:
         moment = max(0, table.now - read_duration(since))
-        start, when = await _start_at(server, table, moment), f"since <t:{int(moment)}:f>"
+        start, when = await journal.last_until(server, table, moment), f"since <t:{int(moment)}:f>"
     elif last := await journal.last_by_asker(server, table):
         start, when = last.id, f"since your last post, {relative(last.at)}"
         if last.kind == STORY:
-            start = await _start_at(server, table, last.at)
+            start = await journal.last_until(server, table, last.at)
     else:
         return await page(server, table, LATEST, 0, "You have not posted in this game yet, so here is the latest.")
     return await page(server, table, LATER, start, f"What has happened {when}:", f"Nothing has happened {when}.")

@@ -33,6 +33,8 @@ def upgrade() -> None:
     op.create_index("journal_by_game", "journal", ["game"])
     op.create_index("journal_by_user", "journal", ["user", "game"])
     op.create_index("journal_by_interaction", "journal", ["interaction"], unique=True)
+    posts = sa.text("kind IN ('say', 'story')")
+    op.create_index("journal_posts", "journal", ["channel", "message"], sqlite_where=posts)
     op.create_index("journal_unsent", "journal", ["id"], sqlite_where=sa.text("message IS NULL"))
     op.create_table(
         "pictures",

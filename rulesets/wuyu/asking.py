@@ -35,11 +35,6 @@ def record(wizard: Wizard, sheet: Sheet, step: str, value: object, origin: str) 
     wizard.note(step, f"{value} ({origin})")
 
 
-def has_rolled(wizard: Wizard, key: str, count: int, sides: int) -> bool:
-    """Going back does not take back a roll that the rules allow once."""
-    return f"{key} {count}d{sides}" in wizard.draft.rolls
-
-
 def suggestions(sheet: Sheet, topic: str) -> list[str]:
     """A list turned to start at a place that differs between characters, and stays put while one is being made."""
     things = SUGGESTIONS[topic]

@@ -12,7 +12,7 @@ from rulesets.core.table import Table
 from rulesets.core.text import listing
 from rulesets.core.wizard import Wizard
 from rulesets.wuyu import attributes, points, skills
-from rulesets.wuyu.asking import CHOSEN, ROLL, bonuses, has_rolled, record, roll_or_choose
+from rulesets.wuyu.asking import CHOSEN, ROLL, bonuses, record, roll_or_choose
 from rulesets.wuyu.settings import SLAVERY
 from rulesets.wuyu.sheet import Sheet
 from rulesets.wuyu.tables import CHARACTERISTICS, LOCATIONS, RACE_TABLE, RACES
@@ -55,7 +55,7 @@ def characteristics(wizard: Wizard, sheet: Sheet) -> None:
     rolled, origin = None, CHOSEN
     if wizard.choose("characteristics", title, options, text=text, auto=ROLL.value) == ROLL.value:
         rolled, origin = _seven(wizard, "characteristics"), "rolled"
-        options = [_MULLIGAN] if has_rolled(wizard, "mulligan", 28, 6) else [_KEEP, _MULLIGAN]
+        options = [_MULLIGAN] if wizard.has_rolled("mulligan", 28, 6) else [_KEEP, _MULLIGAN]
         text = "A mulligan rolls all seven again, and the second set stands (Y8)."
         if wizard.choose("mulligan", "Step 2: keep these?", options, text=text, auto="keep") == "mulligan":
             rolled, origin = _seven(wizard, "mulligan"), "rolled, with the mulligan"

@@ -9,7 +9,7 @@ from rulesets.core.post import Input, Option
 from rulesets.core.text import clean_name, listing, plain
 from rulesets.core.wizard import Wizard
 from rulesets.wuyu import points, skills
-from rulesets.wuyu.asking import CHOSEN, LANGUAGE_OPTIONS, has_rolled, record, roll_or_choose, take_package
+from rulesets.wuyu.asking import CHOSEN, LANGUAGE_OPTIONS, record, roll_or_choose, take_package
 from rulesets.wuyu.settings import BUDGET, MONEY
 from rulesets.wuyu.sheet import NAME_LIMIT, Item, Sheet
 from rulesets.wuyu.tables import LANGUAGES, PROFESSIONS, RACES, SUBSISTENCE, URBAN, subsistence_table
@@ -134,7 +134,7 @@ def _seek_mentor(wizard: Wizard, sheet: Sheet) -> bool:
     """One try at another profession (Y15). True if it is changed."""
     born, key = sheet.profession, f"mentor {sheet.race}"
     open_to = [o for o in _column_options(sheet.race) if o.value != born and not PROFESSIONS[o.value].birthright]
-    tried = [option for option in open_to if has_rolled(wizard, f"{key} {option.value}", 1, 100)]
+    tried = [option for option in open_to if wizard.has_rolled(f"{key} {option.value}", 1, 100)]
     options = [Option("keep", f"Keep {born}", tone="primary"), *(tried or open_to)]
     text = "Or look for a mentor in another. You get one try, and a change halves your money. Nobody can become noble."
     wanted = wizard.choose("mentor", "Step 5: keep this profession?", options, text=text, auto="keep")

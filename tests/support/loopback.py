@@ -49,6 +49,7 @@ class Sent:
     viewer: int = 0
     kind: int = 4
     files: dict = field(default_factory=dict)
+    author: dict = field(default_factory=lambda: BOT)
     call: int = 0
     """How many requests had been made, this one included."""
 
@@ -62,11 +63,11 @@ class Sent:
 
     def payload(self):
         return {
-            "id": str(self.id), "channel_id": str(self.channel), "author": BOT, "content": self.text, "type": 0,
+            "id": str(self.id), "channel_id": str(self.channel), "author": self.author, "content": self.text, "type": 0,
             "timestamp": STAMP, "edited_timestamp": None, "tts": False, "mention_everyone": False, "mentions": [],
             "mention_roles": [], "attachments": [], "embeds": self.body.get("embeds") or [], "pinned": False,
             "components": self.body.get("components") or [], "flags": self.body.get("flags", 0),
-        }  # fmt: skip
+        } | ({} if self.author is BOT or not self.author.get("bot") else {"webhook_id": self.author["id"]})  # fmt: skip
 
 
 class Loopback:
@@ -256,7 +257,9 @@ class Loopback:
             _, channel, who, _ = self._pending[int(parts[3][1:])]
             return _reply(self._show(body, channel, files, viewer=who).payload())
         if parts[1] == "webhooks":
-            return _reply(self._show(body, int(parts[2]), files).payload())
+            if not call.startswith("POST"):
+                return _reply(Sent(body, int(parts[2])).payload())
+            return _reply(self._show(body, int(parts[2]), files, author=BOT | {"id": parts[2]}).payload())
         if re.fullmatch(r"(GET|POST) /channels/\d+/webhooks", call):
             hook = {
                 "id": parts[2],

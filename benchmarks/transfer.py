@@ -1,4 +1,4 @@
-"""What a long game's export, import and deletion cost: `python -m tests.bot.data.measure 100000`.
+"""What a long game's export, import and deletion cost: `python -m benchmarks.transfer 100000`.
 
 The game has 200 characters, 50 of them in a fight. Each step runs as a command on the simulator.
 Meanwhile a roll goes through the write path of the same server every 20 ms.

@@ -13,7 +13,7 @@ from bot.alarms import now
 from bot.desk import Done
 from bot.reply import FAILURES, fit
 from models.journal import NOTHING_TO_SEND, Entry
-from rulesets.core import members, waits
+from rulesets.core import members, rolls, waits
 from rulesets.core.post import Post
 from rulesets.core.table import Origin
 
@@ -90,7 +90,10 @@ class Courier:
         """Post what is still unsent. The last for each channel says who is awaited now."""
         async with self.bot.store.open(server_key) as server:
             entries = await server.unsent(now() - RETRY_DELAY / 2 if before is None else before)
-            posts = [Post([REPEAT, entry.text]) for entry in entries]
+            posts = [
+                Post([REPEAT, entry.text], rows=[rolls.secret_buttons(entry.id)] if entry.kind == "secret" else [])
+                for entry in entries
+            ]
             for entry, post in {e.channel: (e, p) for e, p in zip(entries, posts, strict=True) if e.game}.values():
                 table = await self.bot.desk.lay(server, Origin(0, entry.channel, now()), game=entry.game)
                 current = [] if table.game.ended else waits.current(table)

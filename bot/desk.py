@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -158,6 +159,9 @@ class Desk:
                     raise
                 log.warning("Could not answer interaction %s (%s); posting to the channel", interaction.id, error)
                 await self.bot.courier.post(done, repeat=not isinstance(error, discord.NotFound))
+                # Without an answer Discord says that the command failed, and the asker would give it again.
+                with suppress(*FAILURES):
+                    await reply.whisper("That was saved, but Discord had trouble showing it. `/recap` has the result.")
                 return
             self.bot.courier.delivered(done, message)
         if table.private:

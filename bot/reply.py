@@ -92,7 +92,12 @@ class Reply:
             await interaction.response.edit_message(**_as_edit(arguments))
             return 0
         elif first:
-            return (await interaction.response.send_message(**arguments, ephemeral=private)).message_id or 0
+            try:
+                return (await interaction.response.send_message(**arguments, ephemeral=private)).message_id or 0
+            except FAILURES:
+                # A response that Discord refuses does not use up the interaction.
+                self.answered = False
+                raise
         followed: discord.WebhookMessage = await interaction.followup.send(**arguments, ephemeral=private, wait=True)
         return followed.id
 

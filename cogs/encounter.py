@@ -15,6 +15,10 @@ def _free(table: Table, filled: Filled) -> list[str]:
     return [heading.name for heading in table.cast.headings() if not heading.encounter]
 
 
+def _fighting(table: Table, filled: Filled) -> list[str]:
+    return [heading.name for heading in table.cast.headings() if heading.encounter]
+
+
 def _removable(table: Table, filled: Filled) -> list[str]:
     return (combatants if table.fighting else characters)(table, filled)
 
@@ -81,9 +85,11 @@ class Encounter(Cog):
         await self.play(interaction, lambda table: encounters.start_effect(table, name, character, rounds, ends, whose))
 
     @encounter.command()
-    async def end(self, interaction: discord.Interaction) -> None:
+    @app_commands.describe(character="End the one that they are in, if its thread is deleted or locked")
+    @app_commands.autocomplete(character=suggest(_fighting))
+    async def end(self, interaction: discord.Interaction, character: str | None = None) -> None:
         """End the encounter (GM)"""
-        await self.play(interaction, encounters.end)
+        await self.play(interaction, lambda table: encounters.end(table, character))
 
     @handles("conclude")
     async def conclude(self, interaction: discord.Interaction, click: Click) -> None:

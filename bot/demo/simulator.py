@@ -27,6 +27,7 @@ from bot.demo import limits
 from bot.demo.chosen import ChosenDice
 from bot.demo.limits import Json
 from bot.settings import Settings
+from rulesets.core.refusal import Refusal
 
 Rejected = simcord.OptionError
 """Discord's own client would not let a person send this."""
@@ -35,6 +36,7 @@ Impossible = simcord.SetupError
 SERVER_ID = 1 << 40
 MAIN = "table"
 _CLOCK_FILE = "demo-clock"
+_QUOTE_END = re.compile(r"^(>.*\n)(?=[^>\n])", re.MULTILINE)
 _PIN = re.compile(r"/channels/(\d+)/messages/pins/(\d+)")
 _WEBHOOK = re.compile(r"/webhooks/(\d+)(/[^/]+)?(/messages/\d+)?")
 _CHANNEL_WEBHOOKS = re.compile(r"/channels/(\d+)/webhooks")
@@ -259,8 +261,15 @@ class Simulator:
         ):
             return send()
 
-    def preview(self, viewers: list[str], port: int | None) -> Any:
-        return self.env.preview(self.place(MAIN), viewers=list(map(self.person, viewers)), layout="channel", port=port)
+    @asynccontextmanager
+    async def preview(self, viewers: list[str], port: int | None) -> AsyncIterator[Any]:
+        from simcord.preview import _markdown
+
+        # In Discord a quote ends with its line. The page's Markdown would draw the next lines inside it.
+        expand, people = _markdown._discord_multiline_quotes, list(map(self.person, viewers))
+        with patch.object(_markdown, "_discord_multiline_quotes", lambda text: _QUOTE_END.sub(r"\1\n", expand(text))):
+            async with self.env.preview(self.place(MAIN), viewers=people, layout="channel", port=port) as page:
+                yield page
 
     async def keep_time(self, page: Any) -> None:
         """Let the simulated clock follow the real one, and show open pages whatever timers post."""
@@ -293,6 +302,9 @@ async def simulate(data: Path, dice: ChosenDice, start: float = 0) -> AsyncItera
     simulator = Simulator(settings, dice)
     real, clock = router.dispatch, data / _CLOCK_FILE
     env = simulator.env = simcord.Env(simulator.build_bot(), settle_timeout=120)
+    # The page reports a command that raised as one that may not have run, and a refusal is an ordinary answer.
+    record = env._record_error
+    simulator.env._record_error = lambda e: None if isinstance(getattr(e, "original", e), Refusal) else record(e)
     env.backend.bot_user.name = "Turnkeeper"
     simulator.guild = simcord.GuildHandle(env, env.backend.create_guild("Demo", id=SERVER_ID))
     begin = max(start, float(clock.read_bytes()) + 1 if clock.exists() else 0)

@@ -11,7 +11,7 @@ import msgspec
 from rulesets.core.names import fold, match
 from rulesets.core.refusal import NoMatch, Refusal
 from rulesets.core.state import SEAT, Character, Phase, S
-from rulesets.core.text import clean_name, mention, plain
+from rulesets.core.text import clean_name, listing, mention, plain
 
 if TYPE_CHECKING:
     from rulesets.core.table import Table
@@ -117,7 +117,10 @@ class Cast(Generic[S]):
 
     def need_here(self, character: Character[S]) -> None:
         if character.encounter not in (0, self.table.channel):
-            raise Refusal(f"{character.bold} is in the encounter in <#{character.encounter}>. Do this there.")
+            raise Refusal(
+                f"{character.bold} is in the encounter in <#{character.encounter}>. Do this there. "
+                "If that place is gone, a GM can name them in `/encounter end`."
+            )
 
     def can_see(self, character: Character[S]) -> bool:
         """Whether the asker may privately be shown its numbers."""
@@ -138,5 +141,7 @@ class Cast(Generic[S]):
         if active is not None:
             return active
         if self.table.is_gm:
-            raise Refusal("You have no character here and none of yours is up. Name one, as in `as:Zhao`.")
+            names = [self.get(turn.who).bold for turn in self.table.order.in_phase(Phase.OPEN)]
+            state = f"It is {listing(names[:5])}'s turn" if names else "No NPC is up"
+            raise Refusal(f"{state}, and you have no character of your own. Say who acts with the `as` option.")
         raise Refusal("You have no character in this game yet. Make one with `/character create`.")

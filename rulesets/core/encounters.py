@@ -10,7 +10,7 @@ from rulesets.core.post import Button, route
 from rulesets.core.records import Kind
 from rulesets.core.refusal import Refusal
 from rulesets.core.settings import DEADLINE, OFF
-from rulesets.core.state import Character, Effect, Encounter, Phase, Tally
+from rulesets.core.state import CLOCK, Character, Effect, Encounter, Phase, Tally
 from rulesets.core.table import Table
 from rulesets.core.text import clean_name, count, listing, plain
 
@@ -139,9 +139,21 @@ def keep_going(table: Table) -> None:
         flow.next_round(table)
 
 
-def end(table: Table) -> None:
+def end(table: Table, name: str | None = None) -> None:
+    """End this channel's encounter or, for a thread that is deleted or locked, the one that a character is in."""
     table.need_gm()
+    here = table.channel
+    if name is not None:
+        character = table.cast.find(name)
+        if not character.encounter:
+            raise Refusal(f"{character.bold} is not in any encounter. Leave `character` out to end the one here.")
+        table.channel = character.encounter
     close(table)
+    if table.channel != here:
+        table.tell(f"-# It was in <#{table.channel}>.")
+        table.records.delete(table.rules.prompts, table.channel)
+        table.records.delete(CLOCK, table.channel)
+        table.channel = here
 
 
 def close(table: Table) -> None:

@@ -110,7 +110,7 @@ def offer(options: Sequence[Option], target: str, placeholder: str, least: int =
     rows: list[Row] = [[Button(o.label, route(target, o.value), o.tone) for o in buttons]] if buttons else []
     for start in range(0, len(listed), MENU_OPTIONS):
         part = listed[start : start + MENU_OPTIONS]
-        label = placeholder if len(part) == len(listed) else f"{part[0].label} … {part[-1].label}"
+        label = f"More: {part[0].label}, …" if start else placeholder
         # Ids must differ within a message. What follows "#" is dropped when the control is used.
         rows.append(Select(label, f"{target}#{start}", part, least, min(most, len(part))))
     return rows

@@ -72,12 +72,16 @@ def roll(table: Table, typed: str, secret: bool, named: str | None = None) -> No
     if secret:
         table.detail["result"] = "\n".join(lines)
         table.tell(f"🎲 {name} rolls in secret.")
-        table.public.rows.append([Button(label, route("secret", table.entry, label)) for label in ("Peek", "Reveal")])
+        table.public.rows.append(secret_buttons(table.entry))
         table.whisper(*lines)
         table.private.rows.append([again])
     else:
         table.tell(*lines)
         table.public.rows.append([again])
+
+
+def secret_buttons(entry: int) -> list[Button]:
+    return [Button(label, route("secret", entry, label)) for label in ("Peek", "Reveal")]
 
 
 def _inert(line: str) -> str:

@@ -16,5 +16,7 @@ def test_with_no_token_a_newcomer_is_told_how_to_get_one_and_can_make_a_move(tmp
         visitor.sees("Kya passes")
         visitor.become("gm")
         expect(visitor.timeline).not_to_contain_text("Which action")
+        visitor.slash("/roll", "1d0")
+        visitor.sees("at least one side")
         visitor.slash("/roll", "2d1+40")
         visitor.sees("= 42")

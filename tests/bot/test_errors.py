@@ -58,3 +58,18 @@ async def test_a_slow_command_defers_privately_and_its_result_reaches_the_right_
 )
 def test_the_check_on_every_request_catches_what_discord_would_refuse(body):
     assert len(list(limits.message(body, []))) == 1
+
+
+async def test_a_result_that_discord_will_not_show_is_saved_and_the_asker_is_told(fight):
+    for path in ("/interactions/*", "/channels/*/messages"):
+        fight.simulator.env.inject_error("POST", path, status=400, code=200000)
+    assert "That was saved" in await fight("ann: /pass")
+    assert "Bo is up" in await fight("bo: /status")
+
+
+async def test_a_secret_roll_that_was_never_shown_comes_back_with_its_buttons(party):
+    party.simulator.env.inject_error("POST", "/*", status=503, times=3)
+    with pytest.raises(ScriptError, match="did not answer"):
+        await party("dice: 17\nann: /roll dice:1d20 secret:true")
+    assert "17" not in await party("restart:")
+    assert "= **17**" in await party("ann: click Peek")

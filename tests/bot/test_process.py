@@ -197,7 +197,7 @@ async def test_a_result_survives_429_500_an_expired_interaction_and_a_dropped_ga
     for tag, status, code in [("a", 429, 0), ("b", 500, 0), ("c", 404, 10062)]:
         discord.faults.append(("POST /interactions", status, code))
         await motto(discord, tag)
-        await discord.until(lambda: f"**{tag}**" in discord.sent[-1].text)  # noqa: B023
+        await discord.until(lambda: any(f"**{tag}**" in sent.text for sent in discord.sent))  # noqa: B023
     await discord.sockets[0].close(code=4000)
     await discord.until(lambda: discord.resumed)
     await (await motto(discord, "d"))

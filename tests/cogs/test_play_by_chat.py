@@ -201,3 +201,28 @@ async def test_a_missing_permission_is_named_and_play_goes_on(party, flag):
 async def test_a_member_who_left_can_be_played_or_removed(fight):
     fight.simulator.guild.remove_member(fight.simulator.person("ann"))
     assert "Bo is up" in await fight("gm: /encounter remove character:Kya")
+
+
+async def test_an_encounter_in_a_deleted_thread_skips_nobody_and_can_be_ended_from_elsewhere(party):
+    await party("gm: /game settings setting:deadline value:1d\ngm in table/cave: /encounter start")
+    party.simulator.env.backend.delete_channel(party.simulator.place("table/cave").id)
+    assert (await party("wait: 9 days")).text == ""
+    assert "`/encounter end`" in await party.refused("ann: /check skill:Might")
+    await party.refused("ann: /encounter end character:Kya")
+    assert "ends after 1 round" in await party("gm: /encounter end character:Kya")
+    assert "No game in this server is waiting" in await party("ann: /check skill:Might\nann in lounge: /status")
+
+
+@pytest.mark.parametrize(
+    ("flag", "name"),
+    [
+        ("view_channel", "View Channel"),
+        ("send_messages", "Send Messages"),
+        ("send_messages_in_threads", "Send Messages in Threads"),
+    ],
+)
+async def test_a_channel_that_takes_a_permission_away_is_told_when_a_game_starts(chat, flag, name):
+    guild = chat.simulator.guild
+    denied = {guild.me: discord.PermissionOverwrite(**{flag: False})}
+    chat.simulator.places["locked"] = guild.create_text_channel("locked", overwrites=denied)
+    assert f"lacks the **{name}** permission" in await chat("gm in locked: /game start ruleset:tiny")

@@ -23,6 +23,7 @@ bench: .venv/dev.ready .venv/d20/ready
 	$(BIN)/python -m benchmarks.waits
 	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks.transfer 100000
 
 lock: .venv/dev.ready
 	$(BIN)/pip install -q uv

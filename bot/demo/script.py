@@ -87,7 +87,7 @@ class Stage:
             try:
                 await self._act(person.strip(), place.strip().removeprefix("#") or MAIN, what)
             except Rejected as error:
-                if error.code in ("option-unknown", "option-required", "command-not-leaf"):
+                if error.code in ("option-unknown", "command-not-leaf"):
                     raise
                 self.last = Shown(f"Discord would not send this: {error}", private=True, refused=True)
                 return self.last

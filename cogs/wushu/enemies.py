@@ -97,7 +97,7 @@ class WushuEnemies(Cog):
 
     @boss.command(name="act")
     @app_commands.describe(
-        target="A hero, or Everyone",
+        target="A hero, or Everyone. Not needed if only one is standing",
         action="Otherwise Harm",
         target2=_ANOTHER,
         target3=_ANOTHER,
@@ -110,7 +110,7 @@ class WushuEnemies(Cog):
     async def boss_act(
         self,
         interaction: discord.Interaction,
-        target: str,
+        target: str | None = None,
         action: Literal["Harm", "Wound", "Hinder", "Control", "Direct"] = "Harm",
         target2: str | None = None,
         target3: str | None = None,

@@ -14,88 +14,37 @@ from rulesets.wushu.deeds import Deed
 Verb = Literal["Harm", "Wound", "Hinder", "Control", "Direct", "Cover", "Assist", "Heal"]
 
 
+def _on_enemies(verb: Verb, description: str) -> app_commands.Command[Cog, ..., None]:
+    """The command for one of the actions that differ only in their effect."""
+
+    async def command(
+        self: Cog,
+        interaction: discord.Interaction,
+        skill: str,
+        target: str | None = None,
+        mook: bool = False,
+        also: str | None = None,
+        style: str | None = None,
+        perk: str | None = None,
+        target2: str | None = None,
+        say: str | None = None,
+        as_: str | None = None,
+        queue: bool = False,
+    ) -> None:
+        await self.act(interaction, Deed(verb, skill, target, target2, also, style, perk, mook), say, as_, queue)
+
+    # discord.py tells a method from a function by its qualified name.
+    command.__qualname__ = f"WushuHeroes.{verb.lower()}"
+    return app_commands.command(name=verb.lower(), description=description)(deed(verb, second_target=True)(command))
+
+
 class WushuHeroes(Cog):
     ruleset = "wushu"
 
-    @app_commands.command()
-    @deed("Harm", second_target=True)
-    async def harm(
-        self,
-        interaction: discord.Interaction,
-        skill: str,
-        target: str | None = None,
-        mook: bool = False,
-        also: str | None = None,
-        style: str | None = None,
-        perk: str | None = None,
-        target2: str | None = None,
-        say: str | None = None,
-        as_: str | None = None,
-        queue: bool = False,
-    ) -> None:
-        """Wushu: take 1 Health from an enemy"""
-        declared = Deed("Harm", skill, target, target2, also, style, perk, mook)
-        await self.act(interaction, declared, say, as_, queue)
-
-    @app_commands.command()
-    @deed("Wound", second_target=True)
-    async def wound(
-        self,
-        interaction: discord.Interaction,
-        skill: str,
-        target: str | None = None,
-        mook: bool = False,
-        also: str | None = None,
-        style: str | None = None,
-        perk: str | None = None,
-        target2: str | None = None,
-        say: str | None = None,
-        as_: str | None = None,
-        queue: bool = False,
-    ) -> None:
-        """Wushu: take 2 Health from an enemy, at DC + 1"""
-        declared = Deed("Wound", skill, target, target2, also, style, perk, mook)
-        await self.act(interaction, declared, say, as_, queue)
-
-    @app_commands.command()
-    @deed("Hinder", second_target=True)
-    async def hinder(
-        self,
-        interaction: discord.Interaction,
-        skill: str,
-        target: str | None = None,
-        mook: bool = False,
-        also: str | None = None,
-        style: str | None = None,
-        perk: str | None = None,
-        target2: str | None = None,
-        say: str | None = None,
-        as_: str | None = None,
-        queue: bool = False,
-    ) -> None:
-        """Wushu: lower an enemy's Combat DC by 1 this round"""
-        declared = Deed("Hinder", skill, target, target2, also, style, perk, mook)
-        await self.act(interaction, declared, say, as_, queue)
-
-    @app_commands.command()
-    @deed("Control", second_target=True)
-    async def control(
-        self,
-        interaction: discord.Interaction,
-        skill: str,
-        target: str | None = None,
-        mook: bool = False,
-        also: str | None = None,
-        style: str | None = None,
-        perk: str | None = None,
-        target2: str | None = None,
-        say: str | None = None,
-        as_: str | None = None,
-        queue: bool = False,
-    ) -> None:
-        """Wushu: take 1 Action Point from a Boss this round"""
-        declared = Deed("Control", skill, target, target2, also, style, perk, mook)
-        await self.act(interaction, declared, say, as_, queue)
+    harm = _on_enemies("Harm", "Wushu: take 1 Health from an enemy")
+    wound = _on_enemies("Wound", "Wushu: take 2 Health from an enemy, at DC + 1")
+    hinder = _on_enemies("Hinder", "Wushu: lower an enemy's Combat DC by 1 this round")
+    control = _on_enemies("Control", "Wushu: take 1 Action Point from a Boss this round")
 
     @app_commands.command()
     @app_commands.describe(away="Send its actions at anyone but you")

@@ -19,9 +19,8 @@ NARRATION = Input("say", "What happens?", long=True, limit=4000, hint="[[1d6]] i
 def perform(table: Table, actor: Character, action: Action, say: str = "") -> None:
     table.cast.need_here(actor)
     headline = len(table.public.lines) + 1
-    table.acting = actor.id
-    action.perform(table, actor)
-    table.acting = 0
+    with table.resolving(actor.id, aside=not action.on_turn):
+        action.perform(table, actor)
     if say:
         table.public.lines[headline:headline] = narrate(table, actor, say)
 

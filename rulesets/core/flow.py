@@ -60,7 +60,7 @@ def next_round(table: Table) -> None:
 def _advance(table: Table, skip_away: bool) -> bool:
     """Take one step. False if the encounter now waits for someone."""
     fight, rules = table.fight, table.rules
-    blockers = prompts.blocking(table)
+    held_up = any(prompt.question.blocking and not prompt.aside for prompt in table.prompts)
     up = table.order.in_phase(Phase.OPEN)
     for turn in up:
         who = table.cast.get(turn.who)
@@ -68,17 +68,17 @@ def _advance(table: Table, skip_away: bool) -> bool:
             table.tell(f"-# {who} {reason} and is skipped.")
             turn.phase = Phase.ENDING
             return True
-    if not blockers and (used := table.order.in_phase(Phase.ENDING)):
+    if not held_up and (used := table.order.in_phase(Phase.ENDING)):
         _close(table, used[0])
         return True
     if not decided(table):
         fight.play_on = False
     elif not fight.play_on:
         return False
-    busy = {character for prompt in blockers for character in (prompt.who, prompt.cause)}
+    busy = prompts.busy(table)
     if any(_play_unasked(table, turn, skip_away) for turn in up if turn.who not in busy):
         return True
-    if blockers:
+    if held_up:
         return False
     if upcoming := _upcoming(table, up):
         _open(table, upcoming)

@@ -37,6 +37,11 @@ def blocking(table: Table) -> list[Prompt]:
     return list(first.values())
 
 
+def busy(table: Table) -> set[int]:
+    """The characters whose own turns wait for an answer."""
+    return {character for prompt in blocking(table) for character in (prompt.who, prompt.cause)}
+
+
 def live(table: Table) -> list[Prompt]:
     return blocking(table) + [prompt for prompt in table.prompts if not prompt.question.blocking]
 
@@ -56,9 +61,8 @@ def claim(table: Table, ids: Sequence[int]) -> Prompt:
 
 def resolve(table: Table, prompt: Prompt, value: str, typed: str = "") -> None:
     table.prompts.remove(prompt)
-    table.acting = prompt.cause
-    prompt.question.answer(table, subject(table, prompt), value, typed)
-    table.acting = 0
+    with table.resolving(prompt.cause, prompt.aside):
+        prompt.question.answer(table, subject(table, prompt), value, typed)
 
 
 def fall_back(table: Table, prompt: Prompt) -> None:

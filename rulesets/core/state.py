@@ -126,6 +126,8 @@ class Prompt(Struct, Generic[Q], omit_defaults=True):
     question: Q
     cause: int = 0
     """The character whose action raised it."""
+    aside: bool = False
+    """It came of something outside the turn order, such as a check, so it holds up only its own character."""
 
 
 class Prompts(Struct, Generic[Q]):

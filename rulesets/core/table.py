@@ -53,6 +53,8 @@ class Table(Generic[S, F]):
         self.undoable = True
         self.acting = 0
         """The character whose action is being resolved."""
+        self.aside = False
+        """That action is outside the turn order."""
         self.asked: list[int] = []
 
     # Views, made on each use so that a finished table holds no reference cycle
@@ -159,11 +161,20 @@ class Table(Generic[S, F]):
         """Store a question. A standing order may answer it as soon as the present action is told."""
         kind = self.rules.prompts
         prompts = self.records.get(kind, self.channel) or self.records.put(kind, self.channel, Prompts())
-        prompts.open.append(Prompt(self.new_id(), who.id if who else 0, question, self.acting))
+        prompts.open.append(Prompt(self.new_id(), who.id if who else 0, question, self.acting, self.aside))
         self.asked.append(prompts.open[-1].id)
         offers = [prompt for prompt in prompts.open if not prompt.question.blocking]
         if len(offers) > OPEN_PROMPTS:
             prompts.open.remove(offers[0])
+
+    @contextmanager
+    def resolving(self, character: int, aside: bool) -> Iterator[None]:
+        """Questions asked in the block come of this character's action."""
+        self.acting, self.aside = character, aside
+        try:
+            yield
+        finally:
+            self.acting, self.aside = 0, False
 
     # What is shown
 
@@ -188,6 +199,5 @@ class Table(Generic[S, F]):
         finally:
             if not done:
                 self.records.restore(snapshot)
-                self.acting = 0
                 for part, length in marks:
                     del part[length:]

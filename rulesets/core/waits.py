@@ -34,12 +34,11 @@ def _asking(table: Table, prompt: Prompt) -> Wait:
 
 
 def current(table: Table) -> list[Wait]:
-    blockers = prompts.blocking(table)
-    waits = [_asking(table, prompt) for prompt in blockers]
+    waits = [_asking(table, prompt) for prompt in prompts.blocking(table)]
     if not table.fighting:
         return waits
     if not flow.halted(table):
-        busy = {character for prompt in blockers for character in (prompt.who, prompt.cause)}
+        busy = prompts.busy(table)
         for turn in table.order.in_phase(Phase.OPEN):
             if turn.who not in busy:
                 waits.append(_wait(table, f"t{turn.id}", table.cast.keepers(table.cast.get(turn.who)), turn=turn))

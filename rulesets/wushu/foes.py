@@ -164,7 +164,7 @@ class BossAct(Action):
         move = match(self.move, MOVES, "action")
         if self.away and move != "Direct":
             raise Refusal("`away` goes with `action:Direct`. Leave it out.")
-        targets = [hero for typed in self.targets for hero in _targets(table, typed)]
+        targets = [hero for typed in self.targets for hero in _targets(table, typed)] or _lone_hero(table)
         targets *= bounded(self.times, "Times", 1, MOST)
         if not table.order.turns(actor, Phase.OPEN, Phase.HELD) and actor.sheet.health:
             self._counter(table, actor, move, targets)
@@ -187,6 +187,14 @@ class BossAct(Action):
                 )
             hero.sheet.round.countered.append(boss.id)
         strike(table, boss, "counters", move, targets, self.away)
+
+
+def _lone_hero(table: Table) -> list[PC]:
+    standing = heroes(table)
+    if len(standing) != 1:
+        choices = listing([*(hero.bold for hero in standing[:8]), f"**{EVERYONE}**"], "or")
+        raise Refusal(f"Name a `target`: {choices}." if standing else "No hero is standing. `/encounter end` ends it.")
+    return standing
 
 
 def _targets(table: Table, typed: str) -> list[PC]:

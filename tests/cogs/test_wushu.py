@@ -131,3 +131,16 @@ async def test_the_wizard_makes_a_hero(chat):
     """)
     for told in ("**Health** 5/5", "**Focus** 4/4", "1/1 + 3 temporary", "Blood Bending **3/3**", "2 Style Points"):
         assert told in shown
+
+
+async def test_a_boss_needs_no_target_named_when_one_hero_is_standing(duel):
+    await duel("ann: /pass")
+    assert "Name a `target`: Kya, Bo or Everyone" in await duel.refused("gm: /boss act")
+    assert "Zhao attacks Kya" in await duel("gm: /encounter remove character:Bo\ngm: /boss act")
+
+
+async def test_an_unanswered_focus_question_on_a_check_holds_up_nobody_else(duel):
+    await duel('dice: 6 6 6 6 6\nbo: /check skill:"Armed Combat"\ndice: 6\nbo: click Spend Focus')
+    assert (await duel("ann: /pass")).pinged == ["gm"]
+    assert "Bo is up" not in await duel("gm: /pass")
+    assert "Bo is up" in await duel("bo: click Keep the roll")

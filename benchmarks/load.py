@@ -6,6 +6,7 @@ import sqlite3
 import statistics
 import time
 from contextlib import closing
+from functools import cache
 
 from benchmarks.rig import Step, rig
 from bot.reply import REFUSED
@@ -35,9 +36,11 @@ class Fight:
 
     def __init__(self, bench, server):
         self.bench, self.server, self.up = bench, server, 0
+        # Reading a line takes this process as long as the bot takes to play it, and they share the processors.
+        self.read = cache(lambda line: bench.read(line, 0)[0])
 
     async def play(self, line):
-        answer, seconds = await ask(self.bench, self.server, self.bench.read(line, 0)[0])
+        answer, seconds = await ask(self.bench, self.server, self.read(line))
         self.up = next(iter(answer.body["allowed_mentions"].get("users", ())), self.up)
         return seconds
 

@@ -106,5 +106,5 @@ class Order(Generic[S, F]):
         state = f"It is {listing(up[:5])}'s turn" if up else "The encounter is waiting for an answer"
         return (
             f"{state}, so {actor.bold} cannot act now. Add `queue:True` to have it happen when the turn comes. "
-            "`/status` shows the order, and the GM can move it with `/encounter next`."
+            "`/status` lists the turns, and a GM can skip one with `/encounter next`."
         )

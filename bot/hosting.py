@@ -1,6 +1,7 @@
 """`turnkeeper run`: claiming the data folder, connecting, and stopping cleanly."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -126,6 +127,9 @@ async def serve(settings: Settings, token: str) -> None:
         try:
             with reaching_discord():
                 await bot.login(token)
+                # What is loaded by now stays for good, so the garbage collector need not keep walking through it.
+                gc.freeze()
+                gc.set_threshold(10_000)
                 print(f"Add the bot to a server: {permissions.invite(bot.application_id or 0)}", flush=True)
                 log.info("Signed in as %s, with data in %s", bot.user, settings.data)
                 connection = asyncio.create_task(bot.connect())

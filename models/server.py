@@ -1,13 +1,13 @@
 """One server's open file, with a write-through cache of its records. Use it only through `Store.open`."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
 
-from msgspec.structs import asdict, astuple
-from sqlalchemy import ClauseElement, ColumnElement, Executable, bindparam, delete, select, update
-from sqlalchemy.dialects.sqlite import dialect, insert
+from msgspec.structs import asdict
+from sqlalchemy import ColumnElement, Executable, bindparam, select, update
+from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from models import writes
 from models.journal import Entry
 from models.tables import JournalEntry, Picture, Record
 from rulesets.core.records import SERVER, Changes, Shelf, apply
@@ -16,21 +16,7 @@ CACHED_GAMES = 16
 
 _records, _journal, _pictures = (m.metadata.tables[m.__tablename__] for m in (Record, JournalEntry, Picture))
 _LOAD = select(_records.c.kind, _records.c.key, _records.c.body).where(_records.c.shelf == bindparam("shelf"))
-_put, _new = insert(_records), insert(_journal)
-
-
-def _sql(statement: ClauseElement) -> str:
-    """Compiled once. Sending it with tuples skips the work on each parameter that a turn would otherwise pay for."""
-    return str(statement.compile(dialect=dialect()))
-
-
-_PUT = _sql(_put.on_conflict_do_update(index_elements=["shelf", "kind", "key"], set_={"body": _put.excluded.body}))
-_DELETE = _sql(delete(_records).where(*(_records.c[name] == bindparam(name) for name in ("shelf", "kind", "key"))))
-# The same statement adds the new entry and marks earlier ones as sent.
-_WRITE = _sql(_new.on_conflict_do_update(index_elements=["id"], set_={"message": _new.excluded.message}))
-# A mark carries none of its entry, so one that arrives after the entry was deleted cannot bring it back.
-_BLANK = astuple(Entry(0, 0, 0, False, 0, 0, "play", "", "{}", "[]", None, None))[1:-1]
-_KEEP_PICTURE = _sql(insert(_pictures).on_conflict_do_nothing())
+_KEEP_PICTURE = insert(_pictures).on_conflict_do_nothing()
 
 
 class Server:
@@ -65,16 +51,11 @@ class Server:
     ) -> None:
         """Write all of it in one transaction, or none of it."""
         marks = len(self.sent)
-        batches: list[tuple[str, list[tuple[Any, ...]]]] = [
-            (_WRITE, [*((entry.id, *_BLANK, entry.message) for entry in self.sent), *map(astuple, entries)]),
-            (_PUT, [(*address, body.decode()) for address, body in changes.items() if body is not None]),
-            (_DELETE, [address for address, body in changes.items() if body is None]),
-            (_KEEP_PICTURE, list((pictures or {}).items())),
-        ]
         try:
-            for sql, rows in batches:
-                if rows:
-                    await self.connection.exec_driver_sql(sql, rows)
+            if rows := list(writes.rows(changes, entries, self.sent)):
+                await self.connection.exec_driver_sql(writes.STATEMENT, rows)
+            if pictures:
+                await self.connection.execute(_KEEP_PICTURE, [{"digest": d, "data": b} for d, b in pictures.items()])
             for statement in also:
                 await self.connection.execute(statement)
             await self.connection.commit()

@@ -13,7 +13,7 @@ import aiosqlite
 from sqlalchemy import NullPool
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from models import schema
+from models import schema, writes
 from models.journal import Entry
 from models.server import Server
 
@@ -30,7 +30,8 @@ async def _connect() -> aiosqlite.Connection:
     connection = await aiosqlite.connect(_opening.get())
     try:
         # What a player has seen is on disk, and what a player deletes is gone from it.
-        await connection.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-512;")
+        pragmas = "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-512;"
+        await connection.executescript(pragmas + writes.SET_UP)
     except BaseException:
         await connection.close()
         raise

@@ -14,7 +14,7 @@ class Base(DeclarativeBase):
 class Record(Base):
     """A game, character, encounter or anything else that the rules store, as JSON.
 
-    `rulesets.core.state` gives each kind its type. With one table, whatever a command changes is one statement.
+    `rulesets.core.state` gives each kind its type. A new kind, or a new game, needs no migration.
     """
 
     __tablename__ = "records"

@@ -1,0 +1,45 @@
+"""One statement for all that a command writes.
+
+Each statement through aiosqlite is three hops between threads, and costs a turn more than its rules do. So a
+connection has a temporary view, and a trigger that deals the rows inserted into it out to the real tables.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import astuple
+
+from models.journal import Entry
+from rulesets.core.records import Changes
+
+_JOURNAL = Entry.__struct_fields__
+_COLUMNS = ("what", "shelf", "record", "key", "body", *_JOURNAL)
+_NO_RECORD, _NO_ENTRY = (None,) * 4, (None,) * len(_JOURNAL)
+
+SET_UP = f"""
+    CREATE TEMP VIEW writes({", ".join(_COLUMNS)}) AS SELECT {", ".join("NULL" for _ in _COLUMNS)};
+    CREATE TEMP TRIGGER write_record INSTEAD OF INSERT ON writes WHEN new.what = 'record' BEGIN
+        INSERT INTO records(shelf, kind, key, body) VALUES (new.shelf, new.record, new.key, new.body)
+        ON CONFLICT (shelf, kind, key) DO UPDATE SET body = excluded.body;
+    END;
+    CREATE TEMP TRIGGER delete_record INSTEAD OF INSERT ON writes WHEN new.what = 'deleted' BEGIN
+        DELETE FROM records WHERE shelf = new.shelf AND kind = new.record AND key = new.key;
+    END;
+    CREATE TEMP TRIGGER write_entry INSTEAD OF INSERT ON writes WHEN new.what = 'entry' BEGIN
+        INSERT INTO journal({", ".join(_JOURNAL)}) VALUES ({", ".join(f"new.{name}" for name in _JOURNAL)});
+    END;
+    CREATE TEMP TRIGGER mark_sent INSTEAD OF INSERT ON writes WHEN new.what = 'sent' BEGIN
+        UPDATE journal SET message = new.message WHERE id = new.id;
+    END;
+"""
+STATEMENT = f"INSERT INTO writes VALUES ({', '.join('?' for _ in _COLUMNS)})"
+
+
+def rows(changes: Changes, entries: Sequence[Entry], sent: Sequence[Entry]) -> Iterator[tuple[Any, ...]]:
+    for address, body in changes.items():
+        yield (
+            ("deleted", *address, None, *_NO_ENTRY) if body is None else ("record", *address, body.decode(), *_NO_ENTRY)
+        )
+    for what, listed in (("entry", entries), ("sent", sent)):
+        for entry in listed:
+            yield (what, *_NO_RECORD, *astuple(entry))

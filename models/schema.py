@@ -2,11 +2,12 @@
 
 import os
 import sqlite3
+import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cache
 from pathlib import Path
 
 import migrations
@@ -17,6 +18,7 @@ SCRIPTS = Path(migrations.__file__).parent
 
 # Alembic keeps its context in module globals, so two runs in one process corrupt each other.
 _ALEMBIC = threading.Lock()
+_blanks: dict[str, bytes] = {}
 
 
 class Unusable(Exception):
@@ -90,24 +92,34 @@ def prepare(path: Path) -> None:
             _upgrade(path, found)
 
 
-@cache
-def _blank(head: str) -> bytes:
+def blank() -> bytes:
     """What Alembic makes of an empty file. A run takes 20 ms and leaves garbage, so new servers share one."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, head)
-        path.touch()
-        _upgrade(path, None)
-        return path.read_bytes()
+    with _ALEMBIC:
+        if HEAD not in _blanks:
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, HEAD)
+                path.touch()
+                _upgrade(path, None)
+                _blanks[HEAD] = path.read_bytes()
+        return _blanks[HEAD]
+
+
+def fetch_blank() -> None:
+    """Have another process make the blank. Once imported, Alembic holds 14 MB for as long as the bot runs."""
+    code = "import sys; from models.schema import blank; sys.stdout.buffer.write(blank())"
+    with _ALEMBIC:
+        made = subprocess.run(
+            [sys.executable, "-c", code], cwd=Path(__file__).parents[1], capture_output=True, check=True
+        )
+        _blanks[HEAD] = made.stdout
 
 
 def _write_new(path: Path) -> None:
-    with _ALEMBIC:
-        blank = _blank(HEAD)
     # SQLite gives the -wal and -shm files this file's permissions.
     partial = path.with_name(path.name + ".partial")
     partial.touch(mode=0o600)
     with partial.open("wb") as file:
-        file.write(blank)
+        file.write(blank())
         file.flush()
         os.fsync(file.fileno())
     partial.replace(path)

@@ -23,6 +23,8 @@ OPEN_FILES = 64
 """Each costs a thread and three descriptors, and macOS allows a process 256 descriptors."""
 SUFFIX = ".sqlite3"
 
+# Records are cached above SQLite, and the temporary schema holds only `writes`, so both can be small.
+_CACHES = "PRAGMA cache_size=-256; PRAGMA temp.page_size=512;"
 _opening: ContextVar[Path] = ContextVar("opening")
 
 
@@ -30,8 +32,7 @@ async def _connect() -> aiosqlite.Connection:
     connection = await aiosqlite.connect(_opening.get())
     try:
         # What a player has seen is on disk, and what a player deletes is gone from it.
-        pragmas = "PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-512;"
-        await connection.executescript(pragmas + writes.SET_UP)
+        await connection.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;" + _CACHES + writes.SET_UP)
     except BaseException:
         await connection.close()
         raise

@@ -63,7 +63,7 @@ async def test_each_command_works_by_itself_and_suggests(glade):
     assert (await glade("ann: /map")).files["map.png"].startswith(b"\x89PNG")
     assert "8 actions" in await glade("ann: suggest /act action:rumm")
     assert "move C1, attack" in await glade('ann: suggest /plan steps:"move C1, att"')
-    assert "1 tile towards the charmer" in await glade("ann: /rules topic:A16")
+    assert "one tile in the charmer's direction" in await glade("ann: /rules topic:A16")
 
 
 async def test_a_charmed_character_can_be_imported_where_the_charmer_is_unknown(glade):

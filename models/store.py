@@ -10,12 +10,13 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 import aiosqlite
-from sqlalchemy import NullPool
+from sqlalchemy import ColumnElement, NullPool
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from models import schema, writes
 from models.journal import Entry
 from models.server import Server
+from models.tables import JournalEntry
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,18 @@ class Store:
                 if server.spoiled:
                     self._sent.setdefault(key, []).extend(server.sent)
                     await self._open.pop(key).connection.close()
+
+    async def pages(self, key: int, *where: ColumnElement[bool], size: int) -> AsyncIterator[list[Entry]]:
+        """A server's journal entries, oldest first. Other commands have the file between pages."""
+        after = 0
+        while True:
+            async with self.open(key) as server:
+                page = await server.entries(*where, JournalEntry.id > after, limit=size)
+            if page:
+                yield page
+            if len(page) < size:
+                return
+            after = page[-1].id
 
     def mark_sent(self, key: int, entry: Entry, message: int) -> None:
         """Note that an entry was shown. The mark is written with the next commit, or by `flush`."""

@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import aiohttp
 import discord
 
 from bot.alarms import now
+from bot.reply import FAILURES
 from models.store import Store
 from rulesets.core.durations import DAY
 
@@ -65,7 +65,7 @@ class Departures:
         self._plan(server, now() + DAY)
         try:
             await self.bot.http.get_guild(server, with_counts=False)
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        except FAILURES as error:
             if not isinstance(error, discord.HTTPException) or error.code not in (_UNKNOWN_GUILD, _MISSING_ACCESS):
                 log.warning("Cannot tell whether the bot is in server %s (%s); its data is kept", server, error)
                 return

@@ -12,7 +12,6 @@ from sqlalchemy import ColumnElement
 from bot.data.reading import LARGEST
 from models.journal import NOTHING_TO_SEND, Entry
 from models.store import Store
-from models.tables import JournalEntry
 from rulesets.core.records import encode
 from rulesets.core.text import one_line
 
@@ -92,13 +91,5 @@ def to_entry(line: Line, entry_id: int, game: int, channel: int) -> Entry:
     )
 
 
-async def pages(store: Store, key: int, *where: ColumnElement[bool], after: int = 0) -> AsyncIterator[list[Entry]]:
-    """Entries, oldest first. Other commands have their turn between pages."""
-    while True:
-        async with store.open(key) as server:
-            page = await server.entries(*where, JournalEntry.id > after, limit=PAGE)
-        if page:
-            yield page
-        if len(page) < PAGE:
-            return
-        after = page[-1].id
+def pages(store: Store, key: int, *where: ColumnElement[bool]) -> AsyncIterator[list[Entry]]:
+    return store.pages(key, *where, size=PAGE)

@@ -52,16 +52,9 @@ async def before(server: Server, table: Table, entry: int | None, limit: int) ->
     return await server.entries(*_told(table), *bound, newest_first=True, limit=limit)
 
 
-async def pages(store: Store, key: int, table: Table) -> AsyncIterator[list[Entry]]:
-    """The whole story, oldest first. Other commands get the server's file between pages."""
-    last = 0
-    while True:
-        async with store.open(key) as server:
-            page = await after(server, table, last, PAGE)
-        if not page:
-            return
-        last = page[-1].id
-        yield page
+def pages(store: Store, key: int, table: Table) -> AsyncIterator[list[Entry]]:
+    """The whole story, oldest first."""
+    return store.pages(key, *_told(table), size=PAGE)
 
 
 async def last_by_asker(server: Server, table: Table) -> Entry | None:
